@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, Protocol
 
 Cancelled = Callable[[], bool]
@@ -20,9 +21,14 @@ class Message:
 class ChatModel(Protocol):
     """Messages are one system message, then the user's and Echo's in turn."""
 
-    name: str
     context: int  # the most tokens that a prompt and its reply can take together
-    tokens_read: int  # prompt tokens read so far, without those found in the cache
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def tokens_read(self) -> int:
+        """Prompt tokens read so far on this machine, without those found in the cache."""
 
     def count(self, text: str) -> int:
         """The tokens in a text."""
@@ -46,6 +52,15 @@ class ChatModel(Protocol):
         cancelled: Cancelled = never,
     ) -> Generator[str, None, None]:
         """Streams what follows `opening` in the reply, held to a GBNF `grammar` if given."""
+
+    def save(self, path: Path, messages: Sequence[Message]) -> None:
+        """Writes what has been read of these messages, and nothing that was read after them.
+
+        A file that holds this already is left alone, and so is a disk that can't be written.
+        """
+
+    def restore(self, path: Path) -> bool:
+        """False, with an empty cache, if the file is missing, damaged or another model's."""
 
     def wipe(self) -> None:
         """Overwrites all that the model has cached."""

@@ -91,6 +91,19 @@ class Llama:
         length = lib.llama_token_to_piece(self.vocabulary, token, buffer, len(buffer), 0, markup)
         return buffer.raw[: max(length, 0)]
 
+    def state_size(self, sequence: int) -> int:
+        return int(lib.llama_state_seq_get_size(self.context, sequence))
+
+    def state(self, sequence: int) -> bytes:
+        buffer = (ctypes.c_uint8 * self.state_size(sequence))()
+        length = lib.llama_state_seq_get_data(self.context, buffer, len(buffer), sequence)
+        return bytes(memoryview(buffer)[:length])
+
+    def set_state(self, state: bytes) -> bool:
+        """llama.cpp trusts these bytes, and may abort the process if they are not its own."""
+        start: Any = ctypes.cast(ctypes.c_char_p(state), ctypes.POINTER(ctypes.c_uint8))
+        return bool(lib.llama_state_seq_set_data(self.context, start, len(state), 0))
+
     def decode(self, sequences: Sequence[Sequence[int]], start: int = 0, *, output: bool) -> None:
         """Reads each sequence from position `start`, with an output for its last token."""
         batch, row = self._batch, 0

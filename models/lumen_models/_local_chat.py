@@ -9,11 +9,14 @@ from typing import Any
 import llama_cpp as lib
 
 from lumen_models._chat import Cancelled, Message, never
+from lumen_models._cores import cores
 from lumen_models._errors import ModelError
 from lumen_models._llama import Llama, usable_cores
+from lumen_models._snapshot import MAX_BYTES, describe_maker, read_snapshot, write_snapshot
 from lumen_models._template import read_markup
 
 SLICE_TOKENS = 32  # llama.cpp can't be interrupted within a batch
+_SPARE = 1  # a second sequence, through which a part of the cache is saved
 _REPEAT_WINDOW, _REPEAT_PENALTY = 48, 1.08
 
 
@@ -28,6 +31,8 @@ class LocalChat:
             n_ctx=context,
             n_batch=SLICE_TOKENS,
             n_ubatch=SLICE_TOKENS,
+            n_seq_max=2,
+            kv_unified=True,
             n_threads=threads,
             n_threads_batch=threads,
         )
@@ -49,6 +54,7 @@ class LocalChat:
         self._bos = bos if lib.llama_vocab_get_add_bos(llama.vocabulary) else ""
         self.context = min(context, int(lib.llama_model_n_ctx_train(llama.model)))
         self._cached: list[int] = []
+        self._maker = describe_maker(path, "f16")
         self._tokenize = lru_cache(maxsize=256)(llama.tokenize)
 
     def close(self) -> None:
@@ -58,6 +64,29 @@ class LocalChat:
         lib.llama_memory_clear(self._llama.memory, True)
         self._cached.clear()
         self._tokenize.cache_clear()
+
+    def save(self, path: Path, messages: Sequence[Message]) -> None:
+        llama, length = self._llama, self._shared(self._tokens(messages, answer=False))
+        fitting = len(self._cached) * MAX_BYTES // (llama.state_size(0) + 4096)
+        tokens = self._cached[: min(length, fitting)]
+        if not tokens or (tokens != self._cached and not self._can_cut()):
+            return
+        if (saved := read_snapshot(path, self._maker)) and saved[0] == tokens:
+            return
+        lib.llama_memory_seq_cp(llama.memory, 0, _SPARE, 0, len(tokens))
+        try:
+            write_snapshot(path, self._maker, tokens, llama.state(_SPARE))
+        finally:
+            lib.llama_memory_seq_rm(llama.memory, _SPARE, -1, -1)
+
+    def restore(self, path: Path) -> bool:
+        self._clear()
+        tokens, state = read_snapshot(path, self._maker) or ([], b"")
+        if 0 < len(tokens) <= self.context and self._llama.set_state(state):
+            self._cached = tokens
+        else:
+            self._clear()
+        return bool(self._cached)
 
     def count(self, text: str) -> int:
         return len(self._tokenize(text))
@@ -122,14 +151,8 @@ class LocalChat:
         return [token for text, markup in parts for token in self._tokenize(text, markup=markup)]
 
     def _feed(self, tokens: list[int], cancelled: Cancelled, *, output: bool) -> bool:
-        kept, limit = 0, min(len(self._cached), len(tokens) - output)
-        while kept < limit and self._cached[kept] == tokens[kept]:
-            kept += 1
-        if kept < len(self._cached) and not self._rewind(kept):
-            lib.llama_memory_clear(self._llama.memory, False)
-            kept = 0
-        del self._cached[kept:]
-        for start in range(kept, len(tokens), SLICE_TOKENS):
+        self._rewind(self._shared(tokens[: len(tokens) - output]))
+        for start in range(len(self._cached), len(tokens), SLICE_TOKENS):
             if cancelled():
                 return False
             part = tokens[start : start + SLICE_TOKENS]
@@ -137,16 +160,32 @@ class LocalChat:
             self.tokens_read += len(part)
         return True
 
-    def _rewind(self, length: int) -> bool:
-        """Recurrent and sliding-window models may refuse, and must then read it all again."""
-        memory = self._llama.memory
-        return lib.llama_memory_seq_pos_min(memory, 0) == 0 and bool(
-            lib.llama_memory_seq_rm(memory, 0, length, -1)
-        )
+    def _shared(self, tokens: list[int]) -> int:
+        """How many of these are cached."""
+        pairs = enumerate(zip(self._cached, tokens, strict=False))
+        return next((n for n, (a, b) in pairs if a != b), min(len(self._cached), len(tokens)))
+
+    def _can_cut(self) -> bool:
+        """Recurrent and sliding-window models don't keep each token's own state."""
+        return bool(lib.llama_memory_seq_pos_min(self._llama.memory, 0) == 0)
+
+    def _rewind(self, length: int) -> None:
+        """A model that can't must read it all again."""
+        if length == len(self._cached):
+            return
+        if self._can_cut() and lib.llama_memory_seq_rm(self._llama.memory, 0, length, -1):
+            del self._cached[length:]
+        else:
+            self._clear()
+
+    def _clear(self) -> None:
+        lib.llama_memory_clear(self._llama.memory, False)
+        self._cached.clear()
 
     def _decode(self, tokens: list[int], *, output: bool) -> None:
         try:
-            self._llama.decode([tokens], len(self._cached), output=output)
+            with cores.when_free():
+                self._llama.decode([tokens], len(self._cached), output=output)
             self._cached += tokens
         except BaseException:
             self.wipe()  # the cache and our record of it may no longer agree
