@@ -1,6 +1,7 @@
 """Failures that a person can act on. Each message names the cause and a remedy."""
 
 import errno
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,16 @@ class StoreError(Exception):
 class DamagedError(StoreError):
     """The memory file is not a sound database."""
 
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.path = path
+
+    def __str__(self) -> str:
+        return (
+            f"{self.path} is damaged or missing, and was left as it is. Run `lumen memory recover`"
+            ", or `lumen-host memory recover` on a laptop."
+        )
+
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
@@ -23,15 +34,34 @@ def explained(path: Path) -> Iterator[None]:
     except sqlite3.Error as error:
         if explanation := _explain(getattr(error, "sqlite_errorcode", 0) & 0xFF, path):
             raise explanation from error
+        if str(error).startswith("Could not decode to UTF-8"):  # Python's own, with no code
+            raise DamagedError(path) from error
         raise
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise _full(path) from error
+        if error.errno == errno.EROFS:
+            raise _read_only(path) from error
         raise StoreError(f"Can't use {path}: {error.strerror}. Check the path.") from error
 
 
 def _full(path: Path) -> StoreError:
     return StoreError(f"The disk that holds {path} is full. Free some space and try again.")
+
+
+def _read_only(path: Path) -> StoreError:
+    return StoreError(
+        f"{path} can't be written: it or its disk is read-only. Check its permissions. A card "
+        "that turns read-only is failing, so copy the folder to another."
+    )
+
+
+def _has_no_room(path: Path) -> bool:
+    """SQLite reports a full disk in several other ways, by what it was doing."""
+    try:
+        return shutil.disk_usage(path.parent).free < 2**16
+    except OSError:
+        return False
 
 
 def _explain(code: int, path: Path) -> StoreError | None:
@@ -41,11 +71,11 @@ def _explain(code: int, path: Path) -> StoreError | None:
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             return StoreError(f"{path} is locked by another program. Close it and try again.")
         case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-            return StoreError(f"{path} can't be written: it or its disk is read-only.")
+            return _full(path) if _has_no_room(path) else _read_only(path)
+        case sqlite3.SQLITE_IOERR if _has_no_room(path):
+            return _full(path)
         case sqlite3.SQLITE_IOERR:
             return StoreError(f"The disk failed while using {path}. It may be full or worn out.")
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-            return DamagedError(
-                f"{path} is damaged, and was left as it is. Move it aside, then restore a copy."
-            )
+            return DamagedError(path)
     return None

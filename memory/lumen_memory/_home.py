@@ -1,11 +1,16 @@
 """The folder that holds one Echo's memory and settings."""
 
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from lumen_memory._errors import explained
+
+BACKUPS, DAMAGED = "backups", "damaged"
+CACHE = "cache"  # whatever can be made again; forgetting empties it
 
 
 def find_home(chosen: str | os.PathLike[str] | None = None) -> Path:
@@ -17,11 +22,36 @@ def find_home(chosen: str | os.PathLike[str] | None = None) -> Path:
     return home
 
 
+def make_private_folder(folder: Path) -> None:
+    """`mkdir` gives its mode to the last folder only."""
+    for missing in reversed([path for path in (folder, *folder.parents) if not path.exists()]):
+        missing.mkdir(mode=0o700, exist_ok=True)
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a renaming in it outlast a power cut, where the system can."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def remove(path: Path) -> None:
+    """A file or a folder, if it is there. A link goes, and not what it leads to."""
+    with explained(path), suppress(FileNotFoundError):
+        if path.is_symlink() or path.is_file():
+            path.unlink()
+        elif path.exists():
+            shutil.rmtree(path)
+
+
 def write_privately(path: Path, content: str | bytes) -> None:
     """Replaces a file whole or not at all, readable by its owner alone."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.part")
     with explained(path):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(path.parent)
         try:
             with open(
                 partial, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)
@@ -30,5 +60,6 @@ def write_privately(path: Path, content: str | bytes) -> None:
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
+            sync_folder(path.parent)
         finally:
             partial.unlink(missing_ok=True)

@@ -1,5 +1,8 @@
 """The memory file's format. A released migration never changes: add another after it.
 
+This is format 1, first released in 3bde205. The number rises only with a migration that earlier
+releases could not live with, since they refuse a higher one.
+
 Rows of the `SYNCED` tables carry a stamp: `origin`, the replica that last wrote the row, and
 `seq`, that replica's Lamport clock. `(seq, origin)` orders all writes without the time of day.
 """
@@ -89,14 +92,39 @@ def first_format(db: Database) -> None:
     )
 
 
-def migrate(connection: sqlite3.Connection) -> None:
+@migrations()
+def ten_years(db: Database) -> None:
+    """So that neither start-up nor a turn reads every fact or card."""
+    db.execute("drop index facts_by_subject")
+    for index in (
+        "facts_by_subject on facts (subject, topic, seq)",
+        "facts_by_subject_and_age on facts (subject, seq)",
+        "facts_by_topic on facts (topic, seq)",
+        "facts_that_are_pinned on facts (pinned) where pinned = 1",
+        "facts_by_day on facts (held) where held is not null",
+        "facts_that_revise on facts (thread) where version != 0",
+        "cards_by_start on cards (first_at)",
+        "cards_by_end on cards (level, julianday(last_at))",
+    ):
+        db.execute(f"create index {index}")
+    for table in ("facts", "cards"):
+        db.execute(f"insert into local values ('{table}_changed', 0)")
+        for change in ("insert", "update", "delete"):
+            db.execute(
+                f"create trigger count_{table}_{change} after {change} on {table} begin "
+                f"update local set value = value + 1 where key = '{table}_changed'; end"
+            )
+
+
+def migrate(connection: sqlite3.Connection, read_only: bool = False) -> None:
     (version,) = connection.execute("pragma user_version").fetchone()
     if version > FORMAT_VERSION:
         raise StoreError(
             f"This memory has format {version}, and this Echo reads up to {FORMAT_VERSION}. "
             "Update Echo."
         )
-    if version < FORMAT_VERSION:
+    latest = "select 1 from _sqlite_migrations where name = ?", [ten_years.__name__]
+    if version < FORMAT_VERSION or not (read_only or connection.execute(*latest).fetchall()):
         # One write lock around it all, so that two programs can open a new home at once.
         connection.execute("begin immediate")
         with connection:

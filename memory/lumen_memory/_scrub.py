@@ -1,25 +1,98 @@
 """Removes the last traces of forgotten words from the disk."""
 
+import re
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from mmap import ACCESS_READ, mmap
+from pathlib import Path
+
 from lumen_memory._cards import update_next_card
-from lumen_memory._errors import StoreError
+from lumen_memory._errors import DamagedError, StoreError, explained
+from lumen_memory._home import CACHE, DAMAGED, remove
 from lumen_memory._index import purge_index
+from lumen_memory._keeping.backups import backup_paths, forget_in_backups, rewrite_backups
 from lumen_memory._mirror import rewrite_mirror
-from lumen_memory._store import Store
+from lumen_memory._store import Store, new_id
+
+SCRUB_DUE, REWRITE_DUE = "scrub_due", "rewrite_due"
+REWRITTEN_AT_ONCE = 32 * 2**20  # bytes of memory, even while someone waits for a reply
 
 
 def scrub(store: Store) -> None:
     """Does nothing unless something was buried. After a kill, the next call finishes it."""
-    if not store.local("scrub_due"):
-        return
-    while update_next_card(store):
-        pass
-    purge_index(store)
-    rewrite_mirror(store)
-    # Rebalancing a b-tree leaves copies in unused parts of pages, which `secure_delete` misses.
-    store.query("vacuum")
-    if store.value("pragma wal_checkpoint(truncate)"):
+    at_once = not store.defers_rewrite or store.size() <= REWRITTEN_AT_ONCE
+    if store.local(SCRUB_DUE):
+        with _traces_remain():
+            # These need no free space, so they go first.
+            for path in (*(store.home / CACHE).glob("*"), store.home / DAMAGED):
+                remove(path)
+            with _settling(store, SCRUB_DUE):
+                while update_next_card(store):
+                    pass
+                forget_in_backups(store)
+                purge_index(store)
+                rewrite_mirror(store)
+                store.set_local(REWRITE_DUE, True)
+                if not at_once:
+                    _empty_log(store)
+    if at_once and store.local(REWRITE_DUE):
+        rewrite(store)
+
+
+def rewrite(store: Store, cancelled: Callable[[], bool] = lambda: False) -> None:
+    """Rebalancing a b-tree leaves copies in unused parts of pages, which `secure_delete` misses.
+
+    If it is cancelled it stays due. SQLite can't be stopped once it copies the new pages back.
+    """
+    try:
+        with _traces_remain(), _settling(store, REWRITE_DUE):
+            store.connection.set_progress_handler(cancelled, 10_000)
+            try:
+                store.query("vacuum")
+            finally:
+                store.connection.set_progress_handler(None, 0)
+            _empty_log(store)
+            rewrite_backups(store)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
+            raise
+
+
+def copies_mention(home: Path, text: str) -> bool:
+    """A backup or a damaged file can hold words that the memory no longer does."""
+    mention = re.compile(re.escape(text.encode(errors="replace")), re.IGNORECASE)
+    with explained(home):
+        for path in (*backup_paths(home), *(home / DAMAGED).glob("*/*")):
+            if path.is_file() and path.stat().st_size:
+                with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
+                    if mention.search(content):
+                        return True
+    return False
+
+
+@contextmanager
+def _settling(store: Store, flag: str) -> Iterator[None]:
+    """Clears the flag at the end, unless another program has raised it again meanwhile."""
+    store.set_local(flag, claim := new_id())
+    yield
+    with store.transaction():
+        if store.local(flag) == claim:
+            store.set_local(flag, False)
+
+
+@contextmanager
+def _traces_remain() -> Iterator[None]:
+    try:
+        yield
+    except DamagedError:
+        raise
+    except StoreError as error:
         raise StoreError(
-            "It is erased, but another program is reading the memory, so traces remain on the "
-            "disk. Close that program; Echo removes them when it is next idle."
-        )
-    store.set_local("scrub_due", False)
+            f"It is erased, but traces remain on the disk. {error} Echo removes them when it can."
+        ) from error
+
+
+def _empty_log(store: Store) -> None:
+    if store.value("pragma wal_checkpoint(truncate)"):
+        raise StoreError("Close the program that is reading the memory.")

@@ -4,13 +4,16 @@ import json
 import sqlite3
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 from lumen_memory._clock import Clock
-from lumen_memory._errors import explained
+from lumen_memory._errors import DamagedError, StoreError, explained
+from lumen_memory._home import BACKUPS, DAMAGED
 from lumen_memory._schema import migrate
+from lumen_memory._sharing import sharing
 
 FILE_NAME = "memory.db"
 LOCK_PATIENCE_S = 10.0
@@ -23,25 +26,33 @@ def new_id() -> str:
 
 
 class Store:
-    def __init__(self, home: Path, clock: Clock | None = None) -> None:
+    def __init__(
+        self, home: Path, clock: Clock | None = None, *, or_read_only: bool = False
+    ) -> None:
+        """`or_read_only` lets a short command read a memory whose disk is full or read-only."""
         self.home = home
         self.clock = clock or Clock(home=home)
         self.path = home / FILE_NAME
-        with explained(self.path):
-            if not self.path.exists():
-                self.path.touch(mode=0o600)
-            self.connection = sqlite3.connect(
-                self.path, timeout=LOCK_PATIENCE_S, isolation_level=None, check_same_thread=False
-            )
+        self.defers_rewrite = False  # set by `Upkeep`, which then does it in idle time
+        with ExitStack() as held:
+            held.enter_context(sharing(home))
             try:
-                for pragma in ("journal_mode = wal", "synchronous = full", "secure_delete = on"):
-                    self.connection.execute(f"pragma {pragma}")
-                migrate(self.connection)
-            except BaseException:
-                self.connection.close()
+                self.connection = _connect(self.path)
+            except DamagedError:
                 raise
-        self.connection.row_factory = sqlite3.Row
-        self.replica: str = self.local("replica")
+            except StoreError as error:
+                if not (or_read_only and _is_unwritable(self.path, error)):
+                    raise
+                self.connection = _connect(self.path, immutable=True)
+            held.callback(self.connection.close)
+            self.connection.row_factory = sqlite3.Row
+            try:
+                self.replica: str = self.local("replica")
+            except (sqlite3.DatabaseError, ValueError) as error:
+                raise DamagedError(self.path) from error
+            if not self.replica:
+                raise DamagedError(self.path)
+            self._held = held.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -50,7 +61,11 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        self.connection.close()
+        self._held.close()
+
+    def size(self) -> int:
+        """In bytes, with what is still in the write-ahead log."""
+        return int(self.value("pragma page_count") * self.value("pragma page_size"))
 
     def query(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
         with explained(self.path):
@@ -93,9 +108,9 @@ class Store:
         return {"origin": self.replica, "seq": int(seq)}
 
     def witness(self, seq: int) -> None:
-        """Makes later stamps follow one that came from another replica."""
+        """Makes later stamps follow one from another replica. The tick tells backups of it."""
         self.query(
-            "update local set value = max(cast(value as integer), ?) where key = 'seq'", [seq]
+            "update local set value = max(cast(value as integer), ?) + 1 where key = 'seq'", [seq]
         )
 
     def put(self, table: str, row: Mapping[str, Any]) -> None:
@@ -114,3 +129,53 @@ class Store:
     def outside_changes(self) -> int:
         """A number that changes when another connection commits."""
         return int(self.value("pragma data_version"))
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
+def _has_log(path: Path) -> bool:
+    return _size(path.with_name(f"{path.name}-wal")) > 0
+
+
+def _is_lost(path: Path) -> bool:
+    """An empty file is a newborn's, unless there are signs of an earlier life."""
+    copies = chain(
+        path.parent.glob(f"{BACKUPS}/*.db"), path.parent.glob(f"{DAMAGED}/*/{FILE_NAME}")
+    )
+    return (_has_log(path) or any(copies)) and not _size(path)
+
+
+def _is_unwritable(path: Path, error: StoreError) -> bool:
+    """Whether the file is whole by itself, and only lacks the means to start a log."""
+    code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF
+    codes = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR)
+    return code in (*codes, sqlite3.SQLITE_FULL) and _size(path) > 0 and not _has_log(path)
+
+
+def _connect(path: Path, immutable: bool = False) -> sqlite3.Connection:
+    try:
+        with explained(path), ExitStack() as on_failure:
+            if _is_lost(path):
+                raise DamagedError(path)
+            if not path.exists():
+                path.touch(mode=0o600)
+            connection = sqlite3.connect(
+                f"{path.absolute().as_uri()}?immutable=1" if immutable else path,
+                timeout=LOCK_PATIENCE_S,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=immutable,
+            )
+            on_failure.callback(connection.close)
+            for pragma in ("journal_mode = wal", "synchronous = full", "secure_delete = on"):
+                connection.execute(f"pragma {pragma}")
+            migrate(connection, immutable)
+            on_failure.pop_all()
+            return connection
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # the header or the schema
+        raise DamagedError(path) from error

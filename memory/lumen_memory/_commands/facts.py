@@ -6,6 +6,7 @@ from lumen_memory._commands.program import Workspace, print_json
 from lumen_memory._facts import select_facts
 from lumen_memory._forget import erase, plan_for_text
 from lumen_memory._mirror import refresh_mirror
+from lumen_memory._scrub import SCRUB_DUE, copies_mention, scrub
 
 
 @click.command()
@@ -37,10 +38,15 @@ def forget(workspace: Workspace, text: str, yes: bool) -> None:
     refresh_mirror(workspace.store)  # an edit that is still pending may mention it too
     plan = plan_for_text(workspace.store, text)
     if not plan:
-        click.echo("Nothing in the memory mentions that.")
-        return
+        scrub(workspace.store)  # an earlier forgetting may have been cut short
+        if not copies_mention(workspace.home, text.strip()):
+            click.echo("Nothing in the memory mentions that.")
+            return
+        plan.preview.append("old rows in the backups, or a damaged file that was kept")
     if not yes:
         click.echo("\n".join(f"  {line}" for line in plan.preview))
         click.confirm("Erase this for good?", abort=True)
+    if not plan:
+        workspace.store.set_local(SCRUB_DUE, True)
     erase(workspace.store, plan)
     click.echo("Erased.")

@@ -33,7 +33,8 @@ class Workspace:
 
     @cached_property
     def store(self) -> Store:
-        return click.get_current_context().find_root().with_resource(Store(self.home))
+        store = Store(self.home, or_read_only=True)
+        return click.get_current_context().find_root().with_resource(store)
 
     @cached_property
     def embedder(self) -> Embedder | None:

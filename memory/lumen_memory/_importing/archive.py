@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from lumen_memory._errors import StoreError
+from lumen_memory._errors import DamagedError, StoreError
 from lumen_memory._importing.items import ArchivedRow, Item, Report, each_record
 from lumen_memory._importing.source import Source
 from lumen_memory._importing.transcript import json_object
@@ -22,25 +22,32 @@ _NOUNS = {"entries": "log entry", "tombstones": "erasure"}
 
 
 def archive_records(store: Store) -> Iterator[dict[str, Any]]:
-    open_journal(store)
-    left_out = scan_skills(store)
+    try:
+        open_journal(store)
+        left_out = scan_skills(store)
+        skills = [row[0] for row in store.query(f"select id from {SKILLS} order by id")]
+    except DamagedError:
+        raise
+    except StoreError as error:  # an archive is needed most when the disk is failing
+        left_out, skills = [f"The skills are left out. {error}"], []
     yield {ARCHIVE: FORMAT_VERSION} | ({"left_out": left_out} if left_out else {})
     count = 0
-    for record in _rows(store):
+    for record in _rows(store, skills):
         count += 1
         yield record
     yield {"rows": count}
 
 
-def _rows(store: Store) -> Iterator[dict[str, Any]]:
-    with Store(store.home) as snapshot:  # one moment of the memory, while Echo goes on writing
+def _rows(store: Store, skills: list[str]) -> Iterator[dict[str, Any]]:
+    # One moment of the memory, while Echo goes on writing.
+    with Store(store.home, or_read_only=True) as snapshot:
         snapshot.query("begin")
         unlearned = {row[0] for row in snapshot.query("select entry from unlearned")}
         for table in SYNCED:
             for row in snapshot.stream(f"select * from {table} order by seq, origin, id"):
                 waiting = table == "entries" and row["id"] in unlearned
                 yield {"table": table, "row": dict(row)} | ({"unlearned": True} if waiting else {})
-    for (name,) in store.query(f"select id from {SKILLS} order by id"):
+    for name in skills:
         if skill := pack_skill(store, name):
             yield {"table": _SKILLS, "row": skill}
 

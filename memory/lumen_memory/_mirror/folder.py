@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from lumen_memory._errors import StoreError, explained
+from lumen_memory._errors import DamagedError, StoreError, explained
 from lumen_memory._facts import Fact
 from lumen_memory._home import write_privately
 from lumen_memory._mirror.intake import UNREAD, take_edits
@@ -32,19 +32,17 @@ _STATE = "mirror"
 _CARDS_FILE = re.compile(r"cards-(\d{4})\.md")
 # Our files, and the backup and swap files that editors name after them.
 _OURS = re.compile(r"(?:identity|instructions|profile|cards-\d{4})\.md")
-_RECORDS = f"records where kind in ('{IDENTITY}', '{INSTRUCTION}', '{UNREAD}')"
 _last_failure: WeakKeyDictionary[Store, str] = WeakKeyDictionary()
-
-
-def _stamps(rows: str) -> str:
-    """SQL for a value that changes whenever one of the rows does."""
-    each = f"select origin || count(*) || ':' || sum(seq) as part from {rows} group by origin"
-    return f"(select coalesce(group_concat(part), '') from ({each}))"
-
-
+_SAVED = "(select value from local where key = '{}')"
+# Each is SQL for a value that changes whenever one of those rows does.
+_OF_FACTS, _OF_CARDS = _SAVED.format("facts_changed"), _SAVED.format("cards_changed")
+_OF_RECORDS = (
+    "(select coalesce(group_concat(part), '') from (select origin || count(*) || ':' || sum(seq) "
+    f"as part from records where kind in ('{IDENTITY}', '{INSTRUCTION}', '{UNREAD}') "
+    "group by origin))"
+)
 _GLANCE = (
-    f"select (select value from local where key = '{_STATE}'), "
-    f"{_stamps('facts')} || '/' || {_stamps('cards')} || '/' || {_stamps(_RECORDS)}"
+    f"select {_SAVED.format(_STATE)}, {_OF_FACTS} || '/' || {_OF_CARDS} || '/' || {_OF_RECORDS}"
 )
 
 
@@ -65,12 +63,24 @@ class _State:
 
 def refresh_mirror(store: Store) -> list[str]:
     """Takes in the user's edits, then rewrites the files that changed. Returns messages, once."""
+    return _patiently(store, only_if_edited=False)
+
+
+def take_in_edits(store: Store) -> list[str]:
+    """The same, but only if a file was edited. A long profile takes too long to write in a turn."""
+    return _patiently(store, only_if_edited=True)
+
+
+def _patiently(store: Store, only_if_edited: bool) -> list[str]:
     try:
-        messages = _refresh(store)
+        messages = _refresh(store, only_if_edited)
+    except DamagedError:
+        raise
     except StoreError as error:  # the files are a convenience, and must not stop a conversation
         repeated, _last_failure[store] = _last_failure.get(store) == str(error), str(error)
         return [] if repeated else [f"The files in {store.home / FOLDER} are behind. {error}"]
-    _last_failure.pop(store, None)
+    if not only_if_edited:
+        _last_failure.pop(store, None)
     return messages
 
 
@@ -94,10 +104,11 @@ def rewrite_mirror(store: Store) -> None:
                 path.unlink()
 
 
-def _refresh(store: Store) -> list[str]:
+def _refresh(store: Store, only_if_edited: bool) -> list[str]:
     with explained(store.home / FOLDER):
         state, stamps = _glance(store)
-        if stamps == state.stamps and not state.messages and not _edited(store, state):
+        behind = stamps != state.stamps and not only_if_edited
+        if not (behind or state.messages or _edited(store, state)):
             return []
         # The edits are committed before any file is replaced, so a power cut loses no typing.
         messages, to_forget = _take_in(store)
@@ -178,7 +189,7 @@ def _take_in(store: Store) -> tuple[list[str], list[Fact]]:
 
 def _write_pages(store: Store, state: _State, scrubbing: bool) -> None:
     folder = store.home / FOLDER
-    of_records, of_facts = store.query(f"select {_stamps(_RECORDS)}, {_stamps('facts')}")[0]
+    of_records, of_facts = store.query(f"select {_OF_RECORDS}, {_OF_FACTS}")[0]
     # A year that has lost all its cards keeps its file, which may be open in an editor.
     years = {match[1]: "" for name in state.files if (match := _CARDS_FILE.fullmatch(name))}
     for year, part in store.query(
@@ -186,7 +197,9 @@ def _write_pages(store: Store, state: _State, scrubbing: bool) -> None:
         "group by 1, origin"
     ):
         years[year] = years.get(year, "") + part
-    pages = dict.fromkeys(_fixed_pages(store), of_facts)
+    pages = {
+        page: of_facts if isinstance(page, ProfilePage) else "" for page in _fixed_pages(store)
+    }
     pages |= {CardsPage(store, year): years[year] for year in sorted(years, reverse=True)}
     for page, own_stamps in pages.items():
         stamps = digest(f"{of_records}/{own_stamps}", 16)

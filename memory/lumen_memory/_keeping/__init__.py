@@ -1,0 +1,1 @@
+"""Keeps the memory from being lost: backups, the integrity check and recovery."""
