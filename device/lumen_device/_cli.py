@@ -12,6 +12,7 @@ _COMMANDS = {
     "chat": "lumen_device._chat_command:chat",
     "sleep": "lumen_device._chat_command:sleep",
     "models": "lumen_device._models_command:models",
+    "bench": "lumen_device._bench_command:bench",
     "memory": "lumen_memory._commands.group:memory",
     "reminders": "lumen_device._tools_command:reminders",
     "tools": "lumen_device._tools_command:tools",
@@ -29,7 +30,12 @@ def _load_embedder(home: Path) -> Embedder:
 
 
 @click.group(cls=LazyGroup, lazy=_COMMANDS, invoke_without_command=True)
-@click.option("--model", envvar="LUMEN_MODEL", default="", help="A catalogue name or a GGUF file.")
+@click.option(
+    "--model",
+    envvar="LUMEN_MODEL",
+    default="",
+    help="A catalogue name, a GGUF file or a server's URL.",
+)
 @click.version_option(package_name="lumen-echo")
 @click.pass_context
 def lumen(context: click.Context, model: str) -> None:

@@ -3,7 +3,7 @@
 import click
 
 from lumen_memory._commands.program import Workspace
-from lumen_models._catalogue import catalogue, defaults, listing, models_folder
+from lumen_models._catalogue import catalogue, chat_models, defaults, listing, models_folder
 from lumen_models._fetch import fetch, fetch_default, remove
 
 _KINDS = ("chat", "embedding", "hearing", "speech")
@@ -20,8 +20,10 @@ def models(context: click.Context) -> None:
 @models.command("list")
 def list_() -> None:
     """Show the catalogue, and what is on this machine."""
-    width = max(len(item.name) for item in catalogue())
-    for item in catalogue():
+    others = (item for item in chat_models() if item not in catalogue() and item.path.exists())
+    items = [*catalogue(), *others]
+    width = max(len(item.name) for item in items)
+    for item in items:
         state = "fetched" if item.path.exists() else ""
         click.echo(
             f"{item.name:{width}}  {item.kind:9}  {'+'.join(item.languages):5}  "
@@ -50,7 +52,39 @@ def remove_(names: tuple[str, ...]) -> None:
 @models.command()
 @click.pass_obj
 def path(workspace: Workspace) -> None:
-    """Print the chosen model's GGUF file, fetching it if need be."""
+    """Print the chosen model's GGUF file, fetching it if need be.
+
+    With a server, that is the model which answers while the server is away.
+    """
     from lumen_mind._loading import locate_chat_model
 
     click.echo(locate_chat_model(workspace.home, workspace.model)[0])
+
+
+@models.command()
+@click.argument("url", required=False)
+@click.option(
+    "--for",
+    "use",
+    type=click.Choice(["replies", "consolidation", "both"]),
+    default="replies",
+    show_default=True,
+    help="What the server is to do.",
+)
+@click.option("--key", "has_key", is_flag=True, help="Ask for the server's API key, and keep it.")
+@click.option("--off", is_flag=True, help="Stop using the server, and delete its key.")
+@click.pass_obj
+def server(workspace: Workspace, url: str | None, use: str, has_key: bool, off: bool) -> None:
+    """Use a bigger model on an OpenAI-compatible server, or show which is in use.
+
+    URL may end in #MODEL. Without that, the server's first model is used.
+    """
+    from lumen_device import _model_server
+
+    if (url and off) or (has_key and not url):
+        raise click.UsageError("Give a URL, with --key if it needs one, or else --off.")
+    if off:
+        _model_server.turn_off(workspace.home)
+    elif url:
+        _model_server.set_up(workspace.home, url, use, has_key)
+    _model_server.show(workspace.home)

@@ -1,14 +1,30 @@
-"""The `[chat]` settings, and the models that they choose."""
+"""The settings that choose models, and the loading of those models."""
 
-from dataclasses import dataclass
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lumen_memory._embedder import Embedder
+from lumen_memory._errors import explained
 from lumen_memory._settings import load_section
-from lumen_models._catalogue import Listing, catalogue
+from lumen_models._catalogue import Listing, chat_models, defaults
 from lumen_models._chat import ChatModel
 from lumen_models._fetch import Tell, locate, tell_stderr
+from lumen_models._tuning import Tuning
+
+if TYPE_CHECKING:
+    from lumen_models._server import Server
+    from lumen_models._server_chat import ServerChat
+
+SERVER_KEY_FILE = "model-server-key"
+SERVER_USES = {
+    "replies": "What you say to Echo, even off the record, and all that it recalls for a reply",
+    "consolidation": "What you have said to Echo on the record, and the facts taken from it,",
+    "both": "What you say to Echo, even off the record, and all that it recalls or has learned",
+}
 
 
 @dataclass(frozen=True)
@@ -28,26 +44,128 @@ class ChatSettings:
             raise ValueError(f"pause_minutes must be 1 or more, not {self.pause_minutes}")
 
 
+@dataclass(frozen=True)
+class ServerSettings:
+    url: str = ""
+    use: str = "replies"
+    timeout_seconds: float = 20.0
+
+    def __post_init__(self) -> None:
+        if self.use not in SERVER_USES:
+            raise ValueError(f"use must be one of {', '.join(SERVER_USES)}, not {self.use!r}")
+        if not 0 < self.timeout_seconds <= 600:
+            raise ValueError(
+                f"timeout_seconds must be over 0, up to 600, not {self.timeout_seconds}"
+            )
+
+
 def chat_settings(home: Path) -> ChatSettings:
     return load_section(home, "chat", ChatSettings)
+
+
+def server_settings(home: Path) -> ServerSettings:
+    return load_section(home, "model_server", ServerSettings)
+
+
+def is_url(choice: str) -> bool:
+    return "://" in choice
 
 
 def locate_chat_model(
     home: Path, choice: str = "", tell: Tell = tell_stderr
 ) -> tuple[Path, Listing | None]:
-    return locate(choice or chat_settings(home).model, "chat", tell)
+    """For a server's URL, the local model that answers while the server is away."""
+    choices = [choice, chat_settings(home).model]
+    local = next((name for name in choices if name and not is_url(name)), "")
+    if server := _reply_server(home, choice):
+        server_at(home, server)  # a bad address is reported before anything is fetched
+        local = local or _any_fetched()
+    return locate(local, "chat", tell)
 
 
 def load_chat_model(home: Path, choice: str = "", tell: Tell = tell_stderr) -> ChatModel:
     from lumen_models._local_chat import LocalChat
 
-    settings = chat_settings(home)
-    return LocalChat(locate_chat_model(home, choice, tell)[0], settings.context, settings.threads)
+    settings, path = chat_settings(home), locate_chat_model(home, choice, tell)[0]
+    tuning = load_section(home, "tuning", Tuning)
+    if tuning.model not in ("", path.stem):
+        tuning = Tuning()
+    if threads := settings.threads:
+        tuning = replace(tuning, read_threads=threads, decode_threads=threads)
+    local = LocalChat(path, settings.context, tuning)
+    if not (address := _reply_server(home, choice)):
+        return local
+    from lumen_models._fallback_chat import FallbackChat
+
+    return FallbackChat(_open_server(home, address, "replies", tell), local, tell)
+
+
+def load_models(home: Path, choice: str, tell: Tell) -> tuple[ChatModel, Embedder]:
+    """Both at once, since each takes a core for a second or more."""
+    locate_chat_model(home, choice, tell)  # downloads go one at a time
+    path = locate(chat_settings(home).embedding, "embedding", tell)[0]
+    with ThreadPoolExecutor(1) as pool:
+        embedder = pool.submit(_embedder_at, path)
+        model = load_chat_model(home, choice, tell)
+    if embedder.exception():
+        model.close()
+    return model, embedder.result()
+
+
+def load_consolidation_model(home: Path, tell: Tell = tell_stderr) -> ChatModel | None:
+    """None unless a server is set up for it. Its `reply` raises `ModelError` while it is away."""
+    settings = server_settings(home)
+    if not settings.url or settings.use == "replies":
+        return None
+    return _open_server(home, settings.url, "consolidation", tell)
+
+
+def what_is_sent(server: "Server", use: str) -> str:
+    return (
+        f"{SERVER_USES[use]} is sent to {server.url}{', unencrypted' * server.is_exposed}. "
+        "The memory stays here; forgetting can't reach what that server keeps."
+    )
+
+
+def _reply_server(home: Path, choice: str) -> str:
+    """The address of the server that writes the replies, if one does."""
+    if choice:
+        return choice if is_url(choice) else ""
+    settings, model = server_settings(home), chat_settings(home).model
+    if settings.url and settings.use != "consolidation":
+        return settings.url
+    return model if is_url(model) else ""
+
+
+def server_at(home: Path, address: str) -> "Server":
+    """The stored key goes only to the server that it was given for."""
+    from lumen_models._server import Server
+
+    server, known, path = Server.at(address), server_settings(home).url, home / SERVER_KEY_FILE
+    key = os.environ.get("LUMEN_SERVER_KEY", "")
+    if not key and server.is_at(known) and path.exists():
+        with explained(path):
+            key = path.read_text("utf-8", errors="replace")
+    return replace(server, key=key.strip())
+
+
+def _open_server(home: Path, address: str, use: str, tell: Tell) -> "ServerChat":
+    from lumen_models._server_chat import ServerChat
+
+    server = server_at(home, address)
+    tell(what_is_sent(server, use))
+    return ServerChat(server, chat_settings(home).context, server_settings(home).timeout_seconds)
+
+
+def _any_fetched() -> str:
+    """A stand-in for a server is not worth a download, if there is a model here already."""
+    candidates = [*defaults("chat"), *chat_models()]
+    return next((item.name for item in candidates if item.path.exists()), "")
 
 
 def speaks_chinese(model: ChatModel) -> bool:
     """A model from outside the catalogue gets the benefit of the doubt."""
-    return all("zh" in item.languages for item in catalogue() if item.name == model.name)
+    return all("zh" in item.languages for item in chat_models() if item.name == model.name)
 
 
 def load_embedder(home: Path, tell: Tell = tell_stderr) -> Embedder:

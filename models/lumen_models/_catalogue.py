@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -10,6 +10,9 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from lumen_models._errors import ModelError
+
+_BITS_A_WEIGHT = {"Q4_0": 4.5, "Q4_K_M": 4.8, "Q8_0": 8.5}
+QUANTIZATIONS = tuple(_BITS_A_WEIGHT)
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,23 @@ class Listing:
         suffix = ".gguf" if self.kind in ("chat", "embedding") else ""
         return models_folder() / f"{self.name}{suffix}"
 
+    def quantized(self, quantization: str) -> "Listing":
+        """The same chat model in another quantization, such as `qwen3-1.7b-q8_0`."""
+        own = self.quantization
+        plain = self.name.removesuffix(f"-{own.lower()}")
+        if (original := listing(plain)).quantization == quantization:
+            return original
+        return replace(
+            self,
+            name=f"{plain}-{quantization.lower()}",
+            quantization=quantization,
+            files=[
+                name.replace(own, quantization).replace(own.lower(), quantization.lower())
+                for name in self.files
+            ],
+            megabytes=round(self.megabytes * _BITS_A_WEIGHT[quantization] / _BITS_A_WEIGHT[own]),
+        )
+
 
 def models_folder() -> Path:
     named = os.environ.get("LUMEN_MODELS")
@@ -43,11 +63,21 @@ def catalogue() -> tuple[Listing, ...]:
     return tuple(Listing(**fields) for fields in tomllib.loads(text)["model"])
 
 
+@cache
+def chat_models() -> tuple[Listing, ...]:
+    """Each in every quantization."""
+    plain = (item for item in catalogue() if item.kind == "chat")
+    return tuple(item.quantized(quantization) for item in plain for quantization in QUANTIZATIONS)
+
+
 def listing(name: str, kind: str | None = None) -> Listing:
     known = {item.name: item for item in catalogue() if kind in (None, item.kind)}
-    if name not in known:
-        raise ModelError(f"There is no model {name!r}. The catalogue has: {', '.join(known)}.")
-    return known[name]
+    if name in known:
+        return known[name]
+    for item in chat_models() if kind in (None, "chat") else ():
+        if item.name == name:
+            return item
+    raise ModelError(f"There is no model {name!r}. The catalogue has: {', '.join(known)}.")
 
 
 def defaults(kind: str, ram_gb: float | None = None) -> list[Listing]:

@@ -14,9 +14,13 @@ from typing import Any
 import llama_cpp as lib
 import psutil
 
+from lumen_models._chat import Cancelled, never
 from lumen_models._errors import ModelError
+from lumen_models._free_cores import allowed_cores
 
 _LOG_LEVEL_ERROR = 4
+_ABORTED = 2
+_NO_CALLBACK = lib.ggml_abort_callback()
 _complaints: deque[str] = deque(maxlen=8)
 
 
@@ -38,8 +42,7 @@ def last_complaint() -> str:
 
 
 def usable_cores() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 8
-    return min(allowed, psutil.cpu_count(logical=False) or 1, 8)
+    return min(len(allowed_cores()), psutil.cpu_count(logical=False) or 1, 8)
 
 
 class Llama:
@@ -55,22 +58,40 @@ class Llama:
                 f"{path} is not a usable model: {last_complaint()}. "
                 "Remove it with `lumen models remove`, or choose another with --model."
             )
-        settings = lib.llama_context_default_params()
-        for name, value in context_options.items():
-            setattr(settings, name, value)
-        self.context: Any = lib.llama_init_from_model(self.model, settings)
-        if not self.context:
-            lib.llama_model_free(self.model)
-            raise ModelError(f"Can't run {path}: {last_complaint()}. Try a smaller context.")
         self.vocabulary: Any = lib.llama_model_get_vocab(self.model)
+        self.context: Any = None
+        self._path = path
+        try:
+            self.open_context(**context_options)
+        except ModelError:
+            self.close()
+            raise
+
+    def open_context(self, **options: int) -> None:
+        """In place of the one before."""
+        self._close_context()
+        settings = lib.llama_context_default_params()
+        for name, value in options.items():
+            setattr(settings, name, value)
+        self.context = lib.llama_init_from_model(self.model, settings)
+        if not self.context:
+            raise ModelError(
+                f"Can't run {self._path}: {last_complaint()}. "
+                "Try a smaller context, or remove [tuning] from the settings."
+            )
         self.memory: Any = lib.llama_get_memory(self.context)
         self._batch = lib.llama_batch_init(settings.n_batch, 0, 1)
 
     def close(self) -> None:
+        self._close_context()
+        if self.model:
+            lib.llama_model_free(self.model)
+            self.model = None
+
+    def _close_context(self) -> None:
         if self.context:
             lib.llama_batch_free(self._batch)
             lib.llama_free(self.context)
-            lib.llama_model_free(self.model)
             self.context = None
 
     def tokenize(self, text: str, *, markup: bool = False, framed: bool = False) -> list[int]:
@@ -104,8 +125,18 @@ class Llama:
         start: Any = ctypes.cast(ctypes.c_char_p(state), ctypes.POINTER(ctypes.c_uint8))
         return bool(lib.llama_state_seq_set_data(self.context, start, len(state), 0))
 
-    def decode(self, sequences: Sequence[Sequence[int]], start: int = 0, *, output: bool) -> None:
-        """Reads each sequence from position `start`, with an output for its last token."""
+    def decode(
+        self,
+        sequences: Sequence[Sequence[int]],
+        start: int = 0,
+        *,
+        output: bool,
+        cancelled: Cancelled = never,
+    ) -> bool:
+        """Reads each sequence from position `start`, with an output for its last token.
+
+        `cancelled` is asked after each operation of each layer. False if it cut the batch short.
+        """
         batch, row = self._batch, 0
         for number, tokens in enumerate(sequences):
             for position, token in enumerate(tokens, start):
@@ -115,5 +146,13 @@ class Llama:
             batch.logits[row - 1] = output
         batch.n_tokens = row
         run = lib.llama_decode if self.memory else lib.llama_encode
-        if run(self.context, batch):
+        callback: Any = _NO_CALLBACK
+        if cancelled is not never:
+            callback = lib.ggml_abort_callback(lambda _: cancelled())
+        lib.llama_set_abort_callback(self.context, callback, ctypes.c_void_p(0))
+        status = run(self.context, batch)
+        if status == _ABORTED:
+            _complaints.clear()
+        elif status:
             raise ModelError(f"The model failed: {last_complaint()}. Restart Echo.")
+        return not status

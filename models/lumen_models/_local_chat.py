@@ -11,31 +11,42 @@ import llama_cpp as lib
 from lumen_models._chat import Cancelled, Message, never
 from lumen_models._cores import cores
 from lumen_models._errors import ModelError
+from lumen_models._free_cores import Load
 from lumen_models._llama import Llama, usable_cores
 from lumen_models._snapshot import MAX_BYTES, describe_maker, read_snapshot, write_snapshot
 from lumen_models._template import read_markup
+from lumen_models._tuning import Tuning
 
-SLICE_TOKENS = 32  # llama.cpp can't be interrupted within a batch
+_UNTUNED = Tuning()
 _SPARE = 1  # a second sequence, through which a part of the cache is saved
 _REPEAT_WINDOW, _REPEAT_PENALTY = 48, 1.08
 
 
+def context_options(tuning: Tuning, context: int) -> dict[str, int]:
+    cache = getattr(lib, f"GGML_TYPE_{tuning.cache.upper()}")
+    return {
+        "n_ctx": context,
+        "n_batch": tuning.batch,
+        "n_ubatch": tuning.batch,
+        "n_seq_max": _SPARE + 1,
+        "kv_unified": True,
+        "n_threads": tuning.decode_threads or usable_cores(),
+        "n_threads_batch": tuning.read_threads or usable_cores(),
+        "type_k": cache,
+        "type_v": cache,
+        "flash_attn_type": int(tuning.flash_attention),
+    }
+
+
 class LocalChat:
-    def __init__(self, path: Path, context: int = 2048, threads: int = 0) -> None:
+    def __init__(self, path: Path, context: int = 2048, tuning: Tuning = _UNTUNED) -> None:
         self.name = path.stem
         self.tokens_read = 0
-        threads = threads or usable_cores()
-        self._llama = llama = Llama(
-            path,
-            mapped=False,  # repacked weights would be resident twice
-            n_ctx=context,
-            n_batch=SLICE_TOKENS,
-            n_ubatch=SLICE_TOKENS,
-            n_seq_max=2,
-            kv_unified=True,
-            n_threads=threads,
-            n_threads_batch=threads,
-        )
+        options = context_options(tuning, context)
+        self._threads = options["n_threads"], options["n_threads_batch"]
+        self._batch, self._load = tuning.batch, Load()
+        # Mapped, the weights that llama.cpp repacks would be resident twice.
+        self._llama = llama = Llama(path, mapped=False, **options)
         try:
             if not llama.memory:
                 raise ModelError(f"{path} is no chat model. See `lumen models`.")
@@ -54,7 +65,7 @@ class LocalChat:
         self._bos = bos if lib.llama_vocab_get_add_bos(llama.vocabulary) else ""
         self.context = min(context, int(lib.llama_model_n_ctx_train(llama.model)))
         self._cached: list[int] = []
-        self._maker = describe_maker(path, "f16")
+        self._maker = describe_maker(path, f"{tuning.cache} {tuning.flash_attention}")
         self._tokenize = lru_cache(maxsize=256)(llama.tokenize)
 
     def close(self) -> None:
@@ -98,10 +109,11 @@ class LocalChat:
         return "".join(text for text, _ in self._parts(messages, answer=True))
 
     def read(self, messages: Sequence[Message], cancelled: Cancelled = never) -> bool:
+        """The batch under way is always finished: the reply will most likely need it."""
         tokens = self._tokens(messages, answer=False)[: self.context]
         if self._cached[: len(tokens)] == tokens:
             return True
-        return self._feed(tokens, cancelled, output=False)
+        return self._feed(tokens, cancelled, replying=False)
 
     def reply(
         self,
@@ -115,7 +127,7 @@ class LocalChat:
         tokens = self._tokens(messages, answer=True) + self._llama.tokenize(opening)
         if len(tokens) >= self.context:
             raise ModelError(f"The prompt has {len(tokens)} tokens; the context is {self.context}.")
-        if not self._feed(tokens, cancelled, output=True):
+        if not self._feed(tokens, cancelled, replying=True):
             return
         characters = codecs.getincrementaldecoder("utf-8")("ignore")  # one can span tokens
         sampler = self._sampler(grammar)
@@ -150,13 +162,13 @@ class LocalChat:
         parts = self._parts(messages, answer=answer)
         return [token for text, markup in parts for token in self._tokenize(text, markup=markup)]
 
-    def _feed(self, tokens: list[int], cancelled: Cancelled, *, output: bool) -> bool:
-        self._rewind(self._shared(tokens[: len(tokens) - output]))
-        for start in range(len(self._cached), len(tokens), SLICE_TOKENS):
-            if cancelled():
+    def _feed(self, tokens: list[int], cancelled: Cancelled, *, replying: bool) -> bool:
+        self._rewind(self._shared(tokens[:-1] if replying else tokens))
+        for start in range(len(self._cached), len(tokens), self._batch):
+            part = tokens[start : start + self._batch]
+            output = replying and start + len(part) == len(tokens)
+            if cancelled() or not self._decode(part, output, cancelled if replying else never):
                 return False
-            part = tokens[start : start + SLICE_TOKENS]
-            self._decode(part, output=output and start + len(part) == len(tokens))
             self.tokens_read += len(part)
         return True
 
@@ -167,7 +179,9 @@ class LocalChat:
 
     def _can_cut(self) -> bool:
         """Recurrent and sliding-window models don't keep each token's own state."""
-        return bool(lib.llama_memory_seq_pos_min(self._llama.memory, 0) == 0)
+        model, memory = self._llama.model, self._llama.memory
+        recurrent = lib.llama_model_is_recurrent(model) or lib.llama_model_is_hybrid(model)
+        return not recurrent and lib.llama_memory_seq_pos_min(memory, 0) == 0
 
     def _rewind(self, length: int) -> None:
         """A model that can't must read it all again."""
@@ -182,14 +196,23 @@ class LocalChat:
         lib.llama_memory_clear(self._llama.memory, False)
         self._cached.clear()
 
-    def _decode(self, tokens: list[int], *, output: bool) -> None:
+    def _decode(self, tokens: list[int], output: bool, cancelled: Cancelled = never) -> bool:
+        llama = self._llama
         try:
             with cores.when_free():
-                self._llama.decode([tokens], len(self._cached), output=output)
-            self._cached += tokens
+                free = self._load.free_cores()
+                lib.llama_set_n_threads(llama.context, *(min(n, free) for n in self._threads))
+                whole = llama.decode(
+                    [tokens], len(self._cached), output=output, cancelled=cancelled
+                )
+            if whole:
+                self._cached += tokens
+            elif not self._can_cut():
+                self._clear()
         except BaseException:
             self.wipe()  # the cache and our record of it may no longer agree
             raise
+        return whole
 
     def _sampler(self, grammar: str) -> Any:
         """Greedy, so that the same memory gives the same answer."""

@@ -1,10 +1,13 @@
+from itertools import count
+
 import pytest
 
 from lumen_models import ModelError
 from lumen_models._chat import Message
 from lumen_models._fetch import locate
-from lumen_models._local_chat import SLICE_TOKENS, LocalChat
+from lumen_models._local_chat import LocalChat
 from lumen_models._template import read_markup
+from lumen_models._tuning import Tuning
 
 ASKING = [Message("system", "Be brief."), Message("user", "What is the capital of France?")]
 
@@ -26,7 +29,21 @@ def test_reading_gives_way_within_a_slice(chat_model):
     before = chat_model.tokens_read
     long = [Message("system", "word " * 500), Message("user", "")]
     assert not chat_model.read(long, lambda: chat_model.tokens_read > before)
-    assert chat_model.tokens_read - before == SLICE_TOKENS
+    assert chat_model.tokens_read - before == Tuning().batch
+
+
+def test_a_reply_gives_way_within_a_batch_and_keeps_the_batches_before(chat_model):
+    expected = "".join(chat_model.reply(ASKING, max_tokens=6))
+    chat_model.wipe()
+    before, asked = chat_model.tokens_read, count()
+
+    def cancelled():
+        return chat_model.tokens_read > before and next(asked) > 50
+
+    assert list(chat_model.reply(ASKING, max_tokens=6, cancelled=cancelled)) == []
+    assert chat_model.tokens_read - before == Tuning().batch
+    assert "".join(chat_model.reply(ASKING, max_tokens=6)) == expected
+    assert chat_model.tokens_read - before == chat_model.measure(ASKING)
 
 
 def test_a_users_control_token_stays_text(chat_model):
