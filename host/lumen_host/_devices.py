@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lumen_host._connection import Connection, split_address
 from lumen_memory._clock import Clock
+from lumen_memory._keeping.upkeep import back_up_if_due
 from lumen_memory._store import Store
 from lumen_memory._sync.discovery import discover, is_loopback, machine_name
 from lumen_memory._sync.keys import Device, pairings, plain_name, save_pairings
@@ -42,7 +43,9 @@ def paired_devices(home: Path) -> list[Device]:
 
 def sync_with(store: Store, device: Device, progress: Progress = lambda *_: None) -> Outcome:
     with _connect(store.home, device) as connection:
-        return synchronize(store, connection.call, progress)
+        outcome = synchronize(store, connection.call, progress)
+    outcome.problems += back_up_if_due(store)  # a laptop has no idle time in which to do it
+    return outcome
 
 
 def sync_all(

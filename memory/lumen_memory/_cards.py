@@ -6,8 +6,11 @@ and can be made again at once when something in it is forgotten.
 
 import hashlib
 import json
+import re
 import sqlite3
+from calendar import monthrange
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Literal, Self
@@ -18,6 +21,7 @@ from lumen_memory._summary import choose_sentences
 
 CARD_CHARACTERS = 320
 Level = Literal["conversation", "week", "month"]
+_ROLL_UP = re.compile(r"week:\d{4}-\d\d-\d\d|month:\d{4}-\d\d")
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,12 @@ def get_card(store: Store, identity: str) -> Card | None:
     return Card.from_row(rows[0]) if rows else None
 
 
-def cards(store: Store, level: Level = "conversation") -> list[Card]:
+def cards(store: Store, level: Level = "conversation", limit: int = -1) -> list[Card]:
     """The newest first. A card that the user emptied is left out."""
     rows = store.query(
-        "select * from cards where level = ? and text != '' order by julianday(last_at) desc",
-        [level],
+        "select * from cards where level = ? and text != '' "
+        "order by julianday(last_at) desc limit ?",
+        [level, limit],
     )
     return [Card.from_row(row) for row in rows]
 
@@ -56,8 +61,8 @@ def cards(store: Store, level: Level = "conversation") -> list[Card]:
 def cards_within(store: Store, first: date, last: date) -> list[Card]:
     """The conversations' cards of a period: the way from a roll-up back to the turns."""
     rows = store.query(
-        "select * from cards where level = 'conversation' and text != '' "
-        "and substr(first_at, 1, 10) between ? and ? order by first_at, id",
+        "select * from cards where +level = 'conversation' and text != '' "
+        "and first_at between ? and ? || '~' order by first_at, id",
         [first.isoformat(), last.isoformat()],
     )
     return [Card.from_row(row) for row in rows]
@@ -77,38 +82,44 @@ def basis_of(store: Store, sources: Sequence[str]) -> str:
 
 
 def update_next_card(store: Store) -> bool:
-    """Brings one changed conversation's card and roll-ups up to date. False if none is left."""
-    conversation = store.value("select conversation from uncarded limit 1")
-    if conversation is None:
-        return False
-    update_card(store, conversation)
-    return True
+    """Brings one changed conversation's card, or a roll-up, up to date. False if none is left."""
+    waiting = store.query("select conversation from uncarded order by rowid limit 2")
+    if waiting:
+        update_card(store, waiting[0][0], roll_up_later=len(waiting) > 1)
+    return bool(waiting)
 
 
-def update_card(store: Store, conversation: str) -> None:
+def update_card(store: Store, conversation: str, *, roll_up_later: bool = False) -> None:
+    """Later roll-ups queue behind the conversations, so an import makes each just once."""
     with store.transaction():
+        store.query("delete from uncarded where conversation = ?", [conversation])
         identity = f"conversation:{conversation}"
         earlier = get_card(store, identity)
         entries = [e for e in conversation_entries(store, conversation) if not e.erased]
         _write(store, identity, "conversation", entries)
-        if entries:
-            _roll_up(store, min(entry.at for entry in entries).date())
-        elif earlier:
-            _roll_up(store, earlier.first_at.date())
-        store.query("delete from uncarded where conversation = ?", [conversation])
+        began = min((entry.at for entry in entries), default=earlier.first_at if earlier else None)
+        for period in _periods_of(began.date()) if began else ():
+            if roll_up_later:
+                store.query("insert or ignore into uncarded values (?)", [period])
+            else:
+                _roll_up(store, period)
+        if _ROLL_UP.fullmatch(conversation):
+            with suppress(ValueError, OverflowError):  # an imported name that only looks like one
+                _roll_up(store, conversation)
 
 
-def _roll_up(store: Store, day: date) -> None:
-    monday, first = day - timedelta(days=day.weekday()), day.replace(day=1)
-    month_end = (first + timedelta(days=31)).replace(day=1) - timedelta(days=1)
-    periods: list[tuple[str, Level, date, date]] = [
-        (f"week:{monday}", "week", monday, monday + timedelta(days=6)),
-        (f"month:{first:%Y-%m}", "month", first, month_end),
-    ]
-    for identity, level, start, end in periods:
-        parts = [card for card in cards_within(store, start, end) if not card.edited]
-        quoted = (get_entry(store, source) for card in parts for source in card.sources)
-        _write(store, identity, level, [entry for entry in quoted if entry])
+def _periods_of(day: date) -> tuple[str, str]:
+    return f"week:{day - timedelta(days=day.weekday())}", f"month:{day.isoformat()[:7]}"
+
+
+def _roll_up(store: Store, identity: str) -> None:
+    name, _, start = identity.partition(":")
+    level: Level = "week" if name == "week" else "month"
+    first = date.fromisoformat(start if level == "week" else f"{start}-01")
+    days = 7 if level == "week" else monthrange(first.year, first.month)[1]
+    parts = cards_within(store, first, first + timedelta(days=days - 1))
+    quoted = (get_entry(store, s) for card in parts if not card.edited for s in card.sources)
+    _write(store, identity, level, [entry for entry in quoted if entry])
 
 
 def _write(store: Store, identity: str, level: Level, entries: list[Entry]) -> None:

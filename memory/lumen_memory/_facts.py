@@ -21,15 +21,16 @@ NOTES = "notes"  # the conversation that holds the sources of edited facts
 # `corrected` marks a version that says the one before it was never true.
 How = Literal["inferred", "corrected", "edited", "imported"]
 
-_SELECT = """
+_SUPERSEDED = """exists (
+    select 1 from facts later where later.thread = facts.thread
+    and (later.version, later.seq, later.origin, later.id)
+        > (facts.version, facts.seq, facts.origin, facts.id)
+)"""
+_SELECT = f"""
 select facts.*, entries.at, entries.speaker,
     substr(entries.text, quote_start + 1, quote_end - quote_start) as quote,
-    not exists (
-        select 1 from facts later where later.thread = facts.thread
-        and (later.version, later.seq, later.origin, later.id)
-            > (facts.version, facts.seq, facts.origin, facts.id)
-    ) as current
-from facts join entries on entries.id = facts.entry
+    not {_SUPERSEDED} as current
+from facts cross join entries on entries.id = facts.entry
 """
 
 
@@ -76,16 +77,35 @@ class Fact(Claim):
         return {name: getattr(self, name) for name in names} | said
 
 
-def select_facts(store: Store, where: str = "1", parameters: Sequence[Any] = ()) -> list[Fact]:
-    """Oldest first. `where` may use the columns of `facts`, and `current`."""
+def select_facts(
+    store: Store, where: str = "1", parameters: Sequence[Any] = (), *, newest: int = -1
+) -> list[Fact]:
+    """Oldest first: all, or the `newest` few. `where` may use `facts`' columns, and `current`."""
     rows = store.query(
-        f"{_SELECT} where {where} order by facts.seq, facts.origin, facts.id", parameters
+        f"{_SELECT} where {where} "
+        f"order by facts.seq desc, facts.origin desc, facts.id desc limit {newest:d}",
+        parameters,
     )
-    return [Fact.from_row(row) for row in rows]
+    return [Fact.from_row(row) for row in reversed(rows)]
 
 
 def current_facts(store: Store) -> list[Fact]:
     return select_facts(store, "current")
+
+
+def subjects(store: Store) -> list[str]:
+    """Whom and what the facts are about."""
+    return [row[0] for row in store.query("select distinct subject from facts")]
+
+
+def superseded_values(store: Store) -> list[tuple[str, str]]:
+    """The value and id of each version that is history. It reads only the revised threads."""
+    rows = store.query(
+        "select value, facts.id from facts cross join entries on entries.id = entry "
+        "where thread in (select thread from facts indexed by facts_that_revise "
+        f"where version != 0) and {_SUPERSEDED}"
+    )
+    return [(value, identity) for value, identity in rows]
 
 
 def get_fact(store: Store, identity: str) -> Fact | None:

@@ -4,10 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from lumen_memory._errors import StoreError
 from lumen_memory._facts import Fact, history, select_facts
-from lumen_memory._log import MASK, Entry, get_entry
+from lumen_memory._log import MASK, Entry, get_entry, speakers
 from lumen_memory._records import IDENTITY, records, remove_record
 from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
@@ -21,6 +22,7 @@ _WEEKDAY = re.compile(
     re.I,
 )
 _CLAUSE_END = re.compile(r"[,，;；\n]")
+_MOST_LIKES = 12  # more take longer than the pattern itself
 
 
 @dataclass
@@ -145,6 +147,8 @@ def _note_told(store: Store, plan: Plan, entry: Entry, words: str) -> None:
 
 def _telling_words(store: Store, plan: Plan) -> list[str]:
     """The facts' values and their names and numbers, but for those that other facts use too."""
+    if not plan.facts:
+        return []
     others = (fact for fact in select_facts(store) if fact.id not in plan.facts)
     in_use = "\n".join(f"{f.subject} {f.quote} {f.statement} {f.value}" for f in others).casefold()
     found = set()
@@ -172,15 +176,32 @@ def _pattern(needle: str) -> str:
     return rf"(?<![^\W{HAN}]){body}(?:e?s)?(?![^\W{HAN}])"
 
 
+def _like(needle: str) -> str:
+    """Lets through all that `_pattern` matches, and spares Python the other turns.
+
+    LIKE knows the cases of ASCII alone, where i, k and s have others besides (such as İ).
+    """
+    words = (re.sub(f"[^a-hjl-rt-zA-HJL-RT-Z0-9{HAN}]", "_", w) for w in needle[:40].split())
+    return f"%{'%'.join(words)}%"
+
+
 def _add_mentions(store: Store, plan: Plan, needles: Sequence[str]) -> None:
     if not needles:
         return
+    # An accent can be one character with its letter, or a second after it.
+    needles = sorted({normalize(form, needle) for needle in needles for form in ("NFC", "NFD")})
     mention = re.compile("|".join(map(_pattern, needles)), re.IGNORECASE)
     store.connection.create_function("mentions", 1, lambda text: bool(mention.search(text or "")))
     stated = "mentions(statement) or mentions(value) or mentions(subject)"
     for fact in select_facts(store, stated):
         _add_facts(store, plan, [fact])
-    for row in store.query("select * from entries where mentions(text) or mentions(speaker)"):
+    likes = [_like(needle) for needle in needles] if len(needles) <= _MOST_LIKES else ["%"]
+    likely = " or ".join(["text like ?"] * len(likes))
+    for row in store.query(
+        f"select * from entries where ({likely}) and mentions(text) "
+        "or speaker in (select value from json_each(?))",
+        [*likes, json.dumps([name for name in speakers(store) if mention.search(name)])],
+    ):
         entry = Entry.from_row(row)
         if entry.role == "assistant":
             plan.whole.add(entry.id)

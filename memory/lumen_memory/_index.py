@@ -2,15 +2,16 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import Any
 
+from lumen_memory._bulk import in_bulk
 from lumen_memory._embedder import Embedder
 from lumen_memory._recall.form import form_of
 from lumen_memory._recall.passages import Source, Span, cut, load_source
-from lumen_memory._recall.postings import add_words, remove_words, rewrite_words
+from lumen_memory._recall.postings import Worded, change_words, rewrite_words
 from lumen_memory._recall.tables import ensure_tables
 from lumen_memory._recall.vectors import drop_vectors, embedder_number, packed, put_vectors
 from lumen_memory._store import Store
@@ -19,6 +20,8 @@ from lumen_memory._words import terms
 
 _ROWS_AT_ONCE = 200
 _EMBEDDED_AT_ONCE = 32
+_ROWS_A_VECTOR = 16  # indexed in less time than one passage is embedded
+_BACKLOG = 64
 _MAX_DIMENSIONS = 8192
 # Two ranges, where `!=` would read the whole index.
 _UNEMBEDDED = "embedder < ?1 or embedder > ?1"
@@ -35,12 +38,35 @@ def update_index(
 ) -> bool:
     """Indexes the words of what changed, then embeds what lacks a vector, the newest first.
 
-    `limit` bounds the rows indexed and the passages embedded. `progress(done, total)` follows the
-    embedding. True if work remains.
+    `limit` bounds the passages embedded, or without an embedder the rows indexed.
+    `progress(done, total)` follows the embedding. True if work remains.
     """
     ensure_tables(store)
-    words_remain = _index_words(store, limit)
-    return (embedder is not None and _embed(store, embedder, limit, progress)) or words_remain
+    if embedder is None:
+        return _index_words(store, limit)
+    rows = limit and limit * _ROWS_A_VECTOR
+    return _index_words(store, rows) or _embed(store, embedder, limit, progress)
+
+
+def catch_up_index(store: Store, embedder: Embedder) -> None:
+    """What a turn can wait for: the latest changes. A backlog is left to `update_index`."""
+    ensure_tables(store)
+    latest = "select kind, ref from unindexed order by rowid desc limit ?"
+    if rows := store.query(latest, [_BACKLOG]):
+        with store.transaction():
+            _reindex(store, [(kind, ref) for kind, ref in reversed(rows)])
+    if len(rows) < _BACKLOG and len(_unembedded(store, embedder, _BACKLOG)) < _BACKLOG:
+        _embed(store, embedder, _BACKLOG, None)
+
+
+def index_facts(store: Store) -> None:
+    """Their words alone, ahead of whatever else waits."""
+    ensure_tables(store)
+    waiting = "select kind, ref from unindexed where kind = 'fact' order by rowid"
+    rows = [(kind, ref) for kind, ref in store.query(waiting)]
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        with in_bulk(store):
+            _reindex(store, rows[start : start + _ROWS_AT_ONCE])
 
 
 def purge_index(store: Store) -> None:
@@ -49,8 +75,8 @@ def purge_index(store: Store) -> None:
     with store.transaction():
         rewrite_words(store)
         store.query(
-            "delete from passage_speakers where name not in "
-            "(select distinct speaker from passages where speaker is not null)"
+            "delete from passage_speakers "
+            "where not exists (select 1 from entries where speaker = name)"
         )
         store.query("delete from recalled where ref not in (select ref from passages)")
 
@@ -67,32 +93,33 @@ def read_vectors(store: Store, embedder: str, kind: str, ref: str) -> list[tuple
 
 
 def write_vectors(
-    store: Store, embedder: str, kind: str, ref: str, vectors: Iterable[tuple[int, bytes]]
-) -> int:
-    """Takes what `read_vectors` gave elsewhere, and says how many it used.
+    store: Store, embedder: str, offers: Mapping[tuple[str, str], Iterable[tuple[int, bytes]]]
+) -> set[tuple[str, str]]:
+    """Takes what `read_vectors` gave elsewhere, by kind and ref, and says which were of use.
 
     A vector is used only if its passage lacks one and has the very same text here.
     """
     ensure_tables(store)
-    offered = {digest: v for digest, v in vectors if 0 < len(v) <= _MAX_DIMENSIONS}
+    waits = "select 1 from unindexed where kind = ? and ref = ?"
+    used, usable = set(), {}
     with store.transaction():
-        if store.value("select 1 from unindexed where kind = ? and ref = ?", [kind, ref]):
-            _reindex(store, [(kind, ref)])
-        number = embedder_number(store, embedder)
-        known = store.value(
+        _reindex(store, [key for key in offers if store.value(waits, key)])
+        width = store.value(
             "select length(vector) from passages join passage_vectors using (n) "
             "where embedder = ? limit 1",
-            [number],
+            [embedder_number(store, embedder)],
         )
-        rows = store.query(
-            "select n, digest from passages where ref = ? and +kind = ? and +embedder = 0",
-            [ref, kind],
-        )
-        usable = {n: offered[digest] for n, digest in rows if digest in offered}
-        width = known or len(next(iter(usable.values()), b""))
-        if usable := {n: vector for n, vector in usable.items() if len(vector) == width}:
+        for key, pairs in offers.items():
+            offered = {digest: v for digest, v in pairs if 0 < len(v) <= _MAX_DIMENSIONS}
+            for n, digest in store.query(
+                "select n, digest from passages where +kind = ? and ref = ? and +embedder = 0", key
+            ):
+                if (vector := offered.get(digest)) and len(vector) == (width or len(vector)):
+                    usable[n], width = vector, len(vector)
+                    used.add(key)
+        if usable:
             put_vectors(store, embedder_number(store, embedder, add=True) or 0, usable)
-    return len(usable)
+    return used
 
 
 def _index_words(store: Store, limit: int | None) -> bool:
@@ -101,7 +128,7 @@ def _index_words(store: Store, limit: int | None) -> bool:
         if limit is not None and done >= limit:
             return True
         count = _ROWS_AT_ONCE if limit is None else min(_ROWS_AT_ONCE, limit - done)
-        with store.transaction():
+        with in_bulk(store):
             rows = store.query("select kind, ref from unindexed order by rowid limit ?", [count])
             _reindex(store, [(kind, ref) for kind, ref in rows])
         done += count
@@ -109,14 +136,18 @@ def _index_words(store: Store, limit: int | None) -> bool:
 
 
 def _reindex(store: Store, queued: Sequence[tuple[str, str]]) -> None:
-    size = store.local("index_size")  # how many passages there are, and how many terms in them
-    for kind, ref in queued:
-        for affected in _affected(store, kind, ref):
-            added, removed = _replace_passages(store, *affected)
-            size[0] += len(added) - len(removed)
-            size[1] += sum(len(t.split()) for t in added) - sum(len(t.split()) for t in removed)
-        store.query("delete from unindexed where kind = ? and ref = ?", [kind, ref])
-    store.set_local("index_size", size)
+    added: list[Worded] = []
+    removed: list[Worded] = []
+    for kind, ref in dict.fromkeys(each for row in queued for each in _affected(store, *row)):
+        new, old = _replace_passages(store, kind, ref)
+        added += new
+        removed += old
+    change_words(store, added, removed)
+    for row in queued:
+        store.query("delete from unindexed where kind = ? and ref = ?", row)
+    passages, length = store.local("index_size")  # how many there are, and how many terms in them
+    length += sum(len(p.terms.split()) for p in added) - sum(len(p.terms.split()) for p in removed)
+    store.set_local("index_size", [passages + len(added) - len(removed), length])
 
 
 def _affected(store: Store, kind: str, ref: str) -> list[tuple[str, str]]:
@@ -137,8 +168,8 @@ def _thread_of(store: Store, fact: str) -> list[str]:
     return list(dict.fromkeys([fact, *(row["id"] for row in rows)]))
 
 
-def _replace_passages(store: Store, kind: str, ref: str) -> tuple[list[str], list[str]]:
-    """Returns the terms of the passages added and removed. An unchanged one keeps its vector."""
+def _replace_passages(store: Store, kind: str, ref: str) -> tuple[list[Worded], list[Worded]]:
+    """Returns the passages added and removed. An unchanged one keeps its vector."""
     source = load_source(store, kind, ref)
     old = {
         (row["digest"], row["start"], row["terms"]): row
@@ -158,17 +189,12 @@ def _replace_passages(store: Store, kind: str, ref: str) -> tuple[list[str], lis
         n = store.value(
             f"insert into passages ({', '.join(row)}) values (:{', :'.join(row)}) returning n", row
         )
-        add_words(store, kind, n, row["terms"])
-        added.append(row["terms"])
-    _remove(store, list(old.values()))
-    return added, [row["terms"] for row in old.values()]
-
-
-def _remove(store: Store, passages: Sequence[sqlite3.Row]) -> None:
-    drop_vectors(store, [passage["n"] for passage in passages])
-    for passage in passages:
-        store.query("delete from passages where n = ?", [passage["n"]])
-        remove_words(store, passage["kind"], passage["n"], passage["terms"])
+        added.append(Worded(kind, n, row["terms"]))
+    removed = [Worded(kind, row["n"], row["terms"]) for row in old.values()]
+    drop_vectors(store, [passage.n for passage in removed])
+    for passage in removed:
+        store.query("delete from passages where n = ?", [passage.n])
+    return added, removed
 
 
 def _describe(source: Source, span: Span, text: str) -> dict[str, Any]:
@@ -184,7 +210,7 @@ def _describe(source: Source, span: Span, text: str) -> dict[str, Any]:
         "ref": source.ref,
         "start": span[0],
         "stop": span[1],
-        "digest": _digest(text),
+        "digest": digest_of(text),
         "terms": " ".join(said + [term for term in terms(source.title) if term not in said]),
         "form": int(form_of(text)),
         "role": source.role,
@@ -198,31 +224,34 @@ def _describe(source: Source, span: Span, text: str) -> dict[str, Any]:
     }
 
 
-def _digest(text: str) -> int:
+def digest_of(text: str) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:6])
 
 
-def _embed(store: Store, embedder: Embedder, limit: int | None, progress: Progress | None) -> bool:
-    def due(count: int) -> list[sqlite3.Row]:
-        number = embedder_number(store, embedder.name) or -1
-        rows: list[sqlite3.Row] = []
-        for other in range(len(store.local("index_embedders", [])) + 1):
-            if other != number:
-                rows += store.query(
-                    "select n, kind, ref, start, digest from passages where embedder = ? "
-                    "and not exists (select 1 from unindexed u "
-                    "where (u.kind, u.ref) = (passages.kind, passages.ref)) "
-                    "order by n desc limit ?",
-                    [other, count - len(rows)],
-                )
-        return rows
+def _unembedded(store: Store, embedder: Embedder, count: int) -> list[sqlite3.Row]:
+    """Passages with no vector, and then those with another model's."""
+    number = embedder_number(store, embedder.name) or -1
+    rows: list[sqlite3.Row] = []
+    for other in range(len(store.local("index_embedders", [])) + 1):
+        if other != number:
+            rows += store.query(
+                "select n, kind, ref, start, digest from passages where embedder = ? "
+                "and not exists (select 1 from unindexed u "
+                "where (u.kind, u.ref) = (passages.kind, passages.ref)) "
+                "order by n desc limit ?",
+                [other, count - len(rows)],
+            )
+    return rows
 
+
+def _embed(store: Store, embedder: Embedder, limit: int | None, progress: Progress | None) -> bool:
     done, total = 0, 0
     if progress:
         number = embedder_number(store, embedder.name) or -1
         total = store.value(f"select count(*) from passages where {_UNEMBEDDED}", [number])
     texts: dict[tuple[str, str], dict[int, str]] = {}
-    while rows := due(max(1, min(_EMBEDDED_AT_ONCE, (limit or 1 << 30) - done))):
+    most = limit or 1 << 30
+    while rows := _unembedded(store, embedder, max(1, min(_EMBEDDED_AT_ONCE, most - done))):
         if limit is not None and done >= limit:
             return True
         keys = {(row["kind"], row["ref"]) for row in rows}
@@ -244,4 +273,4 @@ def _embed(store: Store, embedder: Embedder, limit: int | None, progress: Progre
 
 def _texts_by_digest(store: Store, kind: str, ref: str) -> dict[int, str]:
     source = load_source(store, kind, ref)
-    return {_digest(text): text for _, text in cut(source)} if source else {}
+    return {digest_of(text): text for _, text in cut(source)} if source else {}

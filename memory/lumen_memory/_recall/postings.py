@@ -1,8 +1,10 @@
 """Which passages hold which terms, in an FTS5 table that stores no text."""
 
+import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +20,21 @@ _OF_ALL_COMMON = 100
 Numbers = NDArray[np.int64]
 
 
-def add_words(store: Store, kind: str, n: int, terms: str) -> None:
-    store.query("insert into passage_words (rowid, terms) values (?, ?)", [_base(kind) + n, terms])
+class Worded(NamedTuple):
+    kind: str
+    n: int
+    terms: str
 
 
-def remove_words(store: Store, kind: str, n: int, terms: str) -> None:
-    store.query(
-        "insert into passage_words (passage_words, rowid, terms) values ('delete', ?, ?)",
-        [_base(kind) + n, terms],
-    )
+def change_words(store: Store, added: Iterable[Worded], removed: Iterable[Worded]) -> None:
+    """Many at once and in order, since FTS5 starts a new segment for each statement."""
+    for command, passages in (("delete", removed), (None, added)):
+        if rows := sorted((_base(kind) + n, terms) for kind, n, terms in passages):
+            store.query(
+                "insert into passage_words (passage_words, rowid, terms) select ?, "
+                "json_extract(value, '$[0]'), json_extract(value, '$[1]') from json_each(?)",
+                [command, json.dumps(rows, ensure_ascii=False)],
+            )
 
 
 def rewrite_words(store: Store) -> None:
@@ -64,7 +72,8 @@ class Postings:
         return list(found[np.argsort(-totals[found], kind="stable")[:count]].tolist())
 
 
-def read_postings(store: Store, terms: Sequence[str]) -> Postings:
+def read_postings(store: Store, terms: Sequence[str], kinds: Sequence[str] = KINDS) -> Postings:
+    """Only of the `kinds`."""
     total = max(store.local("index_size")[0], 1)
     newest = store.value("select max(n) from passages") or 0
     postings = Postings({}, {kind: [] for kind in KINDS})
@@ -72,7 +81,7 @@ def read_postings(store: Store, terms: Sequence[str]) -> Postings:
     # Rare terms, which tend to be the long ones, leave their share to the rest.
     for done, term in enumerate(sorted(terms, key=len, reverse=True)):
         share, frequency = max(budget // (len(terms) - done), 500), 0.0
-        found = {kind: _holders(store, [term], kind, share) for kind in KINDS}
+        found = {kind: _holders(store, [term], kind, share) for kind in kinds}
         for held in found.values():
             budget -= len(held)
             frequency += len(held) * (newest / (newest - held[-1] + 1) if len(held) == share else 1)
@@ -82,7 +91,7 @@ def read_postings(store: Store, terms: Sequence[str]) -> Postings:
         for kind, held in found.items():
             if len(held):
                 postings.holders[kind].append((held, rarity))
-        if len(found["turn"]) == share:
+        if len(found.get("turn", ())) == share:
             common.append((rarity, term, found["turn"][-1]))
     # An old turn can still be found by several common terms together.
     if len(common := sorted(common, reverse=True)[:3]) > 1:

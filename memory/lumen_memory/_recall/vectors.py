@@ -36,7 +36,7 @@ def unpacked(blobs: Sequence[bytes]) -> Vectors:
     return rows
 
 
-def _signs(vector: NDArray[np.int8] | Vectors) -> bytes:
+def signs_of(vector: NDArray[np.int8] | Vectors) -> bytes:
     """Padded to whole 64-bit words."""
     return np.packbits(vector > 0).tobytes().ljust(-(-len(vector) // 64) * 8, b"\0")
 
@@ -50,8 +50,8 @@ def put_vectors(store: Store, embedder: int, vectors: Mapping[int, bytes]) -> No
             "update passages set embedder = ? where n = ? returning kind", [embedder, n]
         ):
             store.query("insert into passage_vectors values (?, ?)", [n, vector])
-            changes[n] = KINDS.index(kind) + 1, _signs(np.frombuffer(vector, np.int8))
-    _write_signs(store, embedder, changes)
+            changes[n] = KINDS.index(kind) + 1, signs_of(np.frombuffer(vector, np.int8))
+    write_signs(store, embedder, changes)
 
 
 def drop_vectors(store: Store, numbers: Sequence[int]) -> None:
@@ -59,12 +59,12 @@ def drop_vectors(store: Store, numbers: Sequence[int]) -> None:
     for n in numbers:
         if old := store.value("delete from passage_vectors where n = ? returning vector", [n]):
             embedder = store.value("select embedder from passages where n = ?", [n])
-            gone.setdefault(embedder, {})[n] = 0, _signs(np.zeros(len(old), np.int8))
+            gone.setdefault(embedder, {})[n] = 0, signs_of(np.zeros(len(old), np.int8))
     for embedder, changes in gone.items():
-        _write_signs(store, embedder, changes)
+        write_signs(store, embedder, changes)
 
 
-def _write_signs(store: Store, embedder: int, changes: Mapping[int, tuple[int, bytes]]) -> None:
+def write_signs(store: Store, embedder: int, changes: Mapping[int, tuple[int, bytes]]) -> None:
     stamp = store.value("select max(stamp) from passage_signs where embedder = ?", [embedder]) or 0
     for block, numbers in groupby(sorted(changes), lambda n: n // BLOCK):
         width = len(next(iter(changes.values()))[1])
@@ -113,7 +113,7 @@ class SignScan:
         self._bits = np.zeros((0, 0), np.uint64)  # a row for each 64 dimensions
 
     def distances(self, store: Store, embedder: int, vector: Vectors) -> Distances:
-        wanted = np.frombuffer(_signs(vector), np.uint64)
+        wanted = np.frombuffer(signs_of(vector), np.uint64)
         self._refresh(store, embedder, len(wanted))
         differing = np.zeros(len(self._kinds), np.uint16)
         for row, word in zip(self._bits, wanted, strict=True):

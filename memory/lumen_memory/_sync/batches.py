@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from contextlib import nullcontext
 from typing import Any
 
+from lumen_memory._bulk import in_bulk
 from lumen_memory._log import MASK
 from lumen_memory._schema import SYNCED
 from lumen_memory._store import Store
@@ -19,9 +20,9 @@ from lumen_memory._sync.vectors import VECTORS, adopt_vectors, pack_vectors
 from lumen_memory._tombstones import WITHDRAWN
 
 # Small enough that a running Echo never waits long for the write lock.
-BATCH_CHANGES = 1000
+BATCH_CHANGES = 2500
 BATCH_CHARACTERS = 2**20
-VECTOR_WEIGHT = 10  # taking a vector in means indexing its words too
+VECTOR_WEIGHT = 3  # taking a vector in means indexing its words too
 
 # The key of each kind of change in a batch.
 _KEYS = {table: table for table in (*SYNCED, LEARNED, VECTORS)} | {SKILLS: "skills"}
@@ -65,7 +66,7 @@ def take_batch(store: Store, batch: Message) -> Counter[str]:
     changes = {key: field(changes, key, list) if key in changes else [] for key in _KEYS.values()}
     if is_empty(batch):
         return news
-    with store.transaction():
+    with in_bulk(store):
         link = journal.advance(store, optional_text(batch, "after"), field(batch, "bookmark", str))
         for table in SYNCED:
             news += _take_rows(store, link, table, changes[table])
@@ -74,11 +75,9 @@ def take_batch(store: Store, batch: Message) -> Counter[str]:
             [json.dumps(texts(changes, LEARNED))],
         )
         journal.credit(store, link, LEARNED, (row["entry"] for row in learned))
-        for kind, noun, adopt in (
-            (VECTORS, "embedding", adopt_vectors),
-            (SKILLS, "skill", adopt_skill),
-        ):
-            adopted = [item["id"] for item in changes[_KEYS[kind]] if adopt(store, item)]
+        vectors = adopt_vectors(store, changes[VECTORS])
+        skills = [item["id"] for item in changes[_KEYS[SKILLS]] if adopt_skill(store, item)]
+        for kind, noun, adopted in ((VECTORS, "embedding", vectors), (SKILLS, "skill", skills)):
             journal.credit(store, link, kind, adopted)
             news[noun] = len(adopted)
         if not field(batch, "left", int):

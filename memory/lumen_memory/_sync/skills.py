@@ -6,11 +6,10 @@ Trust is no part of a skill, so one that arrives is untrusted until its new owne
 import hashlib
 import json
 import re
-import shutil
 from pathlib import Path
 
 from lumen_memory._errors import explained
-from lumen_memory._home import write_privately
+from lumen_memory._home import remove, write_privately
 from lumen_memory._store import Store
 from lumen_memory._sync.journal import SKILLS
 from lumen_memory._sync.messages import Message, SyncError, binary, field, to_text
@@ -109,20 +108,13 @@ def _replace(home: Path, name: str, files: Files) -> None:
     with explained(folder):
         for parent in (folder.parent, kept.parent):
             parent.mkdir(mode=0o700, exist_ok=True)
-        _remove(staged)
+        remove(staged)
         for path, content in files.items():
             write_privately(staged / path, content)
             if content.startswith(b"#!"):
                 (staged / path).chmod(0o700)
         if folder.exists():
-            _remove(kept)
+            remove(kept)
             folder.rename(kept)
         if files:
             staged.rename(folder)
-
-
-def _remove(folder: Path) -> None:
-    if folder.is_symlink():
-        folder.unlink()
-    elif folder.exists():
-        shutil.rmtree(folder)

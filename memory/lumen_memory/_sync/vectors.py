@@ -35,9 +35,13 @@ def pack_vectors(store: Store, identity: str) -> Message | None:
     return None
 
 
-def adopt_vectors(store: Store, item: Message) -> bool:
-    """Whether any was of use. Those of a text that differs here are not."""
-    kind, _, ref = field(item, "id", str).partition(":")
-    passages = field(item, "passages", list)
-    pairs = [(field(passage, "digest", int), binary(passage, "vector")) for passage in passages]
-    return write_vectors(store, field(item, "embedder", str), kind, ref, pairs) > 0
+def adopt_vectors(store: Store, items: list[Message]) -> list[str]:
+    """The ids of those that were of use. The vectors of a text that differs here are not."""
+    offers: dict[str, dict[tuple[str, str], list[tuple[int, bytes]]]] = {}
+    for item in items:
+        kind, _, ref = field(item, "id", str).partition(":")
+        passages = field(item, "passages", list)
+        pairs = [(field(each, "digest", int), binary(each, "vector")) for each in passages]
+        offers.setdefault(field(item, "embedder", str), {})[kind, ref] = pairs
+    used = (key for name, offer in offers.items() for key in write_vectors(store, name, offer))
+    return [":".join(key) for key in used]
