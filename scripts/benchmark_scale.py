@@ -1,145 +1,176 @@
-"""Times start-up and search on a large SYNTHETIC memory, and measures the memory that they take.
+"""Times Echo on a large SYNTHETIC memory: start-up, recall, whole turns and forgetting.
 
-    python scripts/benchmark_scale.py --turns 50000 500000
+    python scripts/benchmark_scale.py --turns 1000 50000 500000
 
-The words are made up, with a natural spread of frequencies, and so are the vectors. The index and
-the search are the real ones. Embedding the query costs the same at any size, and is left out.
+The words are made up, with a natural spread of frequencies, and so are the stored vectors. All that
+is timed is real: the index, the Markdown files, the embedding of queries and the chat model.
+Backups are off.
 """
 
 import argparse
 import multiprocessing
+import resource
+import sys
 import tempfile
 import time
-import zlib
-from collections.abc import Sequence
-from datetime import datetime, timedelta
-from itertools import product
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
-import psutil
+from synthetic_index import SyntheticEmbedder, index_in_bulk
+from synthetic_life import Language, add_cards, add_turns, in_a_hurry, turn_id
 
-from lumen_memory._clock import Clock
-from lumen_memory._embedder import Vectors
-from lumen_memory._facts import Claim, add_fact
-from lumen_memory._index import update_index
-from lumen_memory._log import Entry, Role, add_entry
+from lumen_memory._embedder import Embedder
+from lumen_memory._facts import edit_fact
+from lumen_memory._forget import erase, plan_for_facts
+from lumen_memory._mirror import refresh_mirror
 from lumen_memory._search import Searcher
+from lumen_memory._settings import save_setting
 from lumen_memory._store import Store
 from lumen_memory._words import terms
+from lumen_mind._events import Token
+from lumen_mind._loading import load_embedder
+from lumen_mind._mind import Mind
 
-NOW = datetime(2036, 6, 1, 12).astimezone()
-TURNS_A_DAY = 137  # 500,000 in ten years
-TURNS_A_CONVERSATION = 20
-TURNS_A_FACT = 25
-QUERIES = 200
+LEAST_TURNS = 100
+QUERIES_A_ROUND = 40
 TIMES = ["", "", "", "", " last week", " yesterday", " last month", " last year"]
-WORDS = ["".join(parts) + "k" for parts in product(*["bdfgklmnprstvz", "aiou"] * 3)][::4]
+# What is said in each round, with made-up words for the braces.
+MESSAGES = [
+    ("a turn that tells a fact", "Remember that my {0} is in the {1} {2}."),
+    ("a turn that tells a fact", "Remember that I like {1} {3}."),
+    ("a question about a fact", "Where is my {0}?"),
+    ("a question about a fact", "What is my neighbour called?"),
+    ("a question about a fact", "Do I like {3}?"),
+    ("talk, to the model's first token", "Explain how {2} works with {3}."),
+]
 
 
-class Language:
-    """Words by Zipf's law, less the commonest, which are function words and never indexed."""
-
-    def __init__(self, seed: int) -> None:
-        self.random = np.random.default_rng(seed)
-        self._words = np.random.default_rng(0).permutation(WORDS)
-        self._odds = np.cumsum(1 / (np.arange(len(WORDS)) + 10))
-
-    def words(self, least: int, most: int) -> list[str]:
-        draws = self.random.random(self.random.integers(least, most + 1)) * self._odds[-1]
-        return list(self._words[np.searchsorted(self._odds, draws)].tolist())
-
-
-class SyntheticEmbedder:
-    """A sum of random vectors, one for each word, so that texts with words in common are close."""
-
-    name = "synthetic"
-
+class Stopwatch:
     def __init__(self) -> None:
-        self._table = np.random.default_rng(0).standard_normal((8191, 384), np.float32)
+        self._waits: defaultdict[str, list[float]] = defaultdict(list)
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        rows = ([zlib.crc32(word.encode()) % 8191 for word in terms(text)] or [0] for text in texts)
-        sums: Vectors = np.array([self._table[row].sum(axis=0) for row in rows])
-        sums /= np.linalg.norm(sums, axis=1, keepdims=True)
-        return sums
+    @contextmanager
+    def __call__(self, name: str) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        self._waits[name].append(1000 * (time.perf_counter() - began))
 
-
-def build(home: Path, turns: int) -> None:
-    language, embedder = Language(1), SyntheticEmbedder()
-    with Store(home, Clock(NOW)) as store:
-        store.query("pragma synchronous = off")
-        store.query("pragma cache_size = -400000")
-        if store.value("select count(*) from entries") != turns:
-            with store.transaction():
-                for n in range(turns):
-                    role: Role = "assistant" if n % 2 else "user"
-                    when = " yesterday" * (n % 14 == 0)
-                    text = f"I {' '.join(language.words(4, 20))}{when}{'?' if n % 6 == 0 else '.'}"
-                    parent = f"{n - 1:032x}" if n % TURNS_A_CONVERSATION else None
-                    talk = f"{n // TURNS_A_CONVERSATION:032x}"
-                    at = NOW - timedelta(days=(turns - n) / TURNS_A_DAY)
-                    add_entry(
-                        store, entry := Entry(f"{n:032x}", parent, talk, "turn", role, text, at)
-                    )
-                    if n % TURNS_A_FACT == 0:
-                        value = " ".join(text.split()[1:4])
-                        add_fact(store, Claim("user", "has", value, f"You {value}."), entry)
-        with store.transaction():
-            update_index(store, embedder)
+    def report(self) -> None:
+        for name, waits in self._waits.items():
+            median, high, most = np.percentile(waits, [50, 95, 100])
+            spread = f", 95th percentile {high:,.0f}, most {most:,.0f}, of {len(waits)}"
+            print(f"  {name}: {median:,.0f} ms{spread if len(waits) > 1 else ''}")
 
 
-def measure(home: Path, turns: int) -> None:
-    language, embedder, process = Language(2), SyntheticEmbedder(), psutil.Process()
-    resident, started = process.memory_info().rss, time.perf_counter()
-    with Store(home, Clock(NOW)) as store:
-        update_index(store, embedder)
-        searcher = Searcher(store, embedder)
-        start_up = time.perf_counter() - started
-        waits, found, most = [], 0, resident
-        for index in range(QUERIES + 1):
-            ref = f"{int(language.random.integers(turns // 6)) * 6 + 2:032x}"  # a statement
-            said = terms(store.value("select text from entries where id = ?", [ref]))
-            when = TIMES[index % len(TIMES)]
-            query = f"What did I {' '.join(said[:4] + language.words(1, 3))}{when}?"
-            started = time.perf_counter()
-            hits = searcher.search(query, limit=12)
-            waits.append(1000 * (time.perf_counter() - started))
-            found += not when and ref in [hit.ref for hit in hits]
-            most = max(most, process.memory_info().rss)
-        undated = sum(not TIMES[index % len(TIMES)] for index in range(QUERIES + 1))
+def synthetic_twin(real: Embedder) -> SyntheticEmbedder:
+    """Under the real one's name, so that Echo takes the stored vectors for its own."""
+    return SyntheticEmbedder(real.name, len(real.embed(["width"])[0]))
+
+
+def build(home: Path, turns: int, _: argparse.Namespace) -> None:
+    with in_a_hurry(home) as store:
+        if store.value("select 1 from entries"):
+            return
+        add_turns(store, 0, turns)
+        add_cards(store)
+        index_in_bulk(store, synthetic_twin(load_embedder(home)))
+        refresh_mirror(store)
+
+
+def time_recall(store: Store, turns: int, count: int, real: Embedder, timed: Stopwatch) -> str:
+    """Only a synthetic query is near its turn, and only a real one costs what users meet."""
+    language, found, undated = Language(2), 0, 0
+    alone, whole = Searcher(store, synthetic_twin(real)), Searcher(store, real)
+    for searcher in (alone, whole):
+        with timed("the first search, which reads the sign bits"):
+            searcher.search("anything")
+    for index in range(count):
+        ref = turn_id(int(language.random.integers(turns // 6)) * 6 + 2)  # a statement
+        said = terms(store.value("select text from entries where id = ?", [ref]))
+        when = TIMES[index % len(TIMES)]
+        query = f"What did I {' '.join(said[:4] + language.words(1 + index % 3))}{when}?"
+        with timed("recall, with the query's embedding"):
+            whole.search(query, limit=12)
+        with timed("recall, the search alone"):
+            hits = alone.search(query, limit=12)
+        undated += not when
+        found += not when and ref in [hit.ref for hit in hits]
+    return f"the turn that a query quotes was found {found} times in {undated}"
+
+
+def time_turns(mind: Mind, rounds: int, timed: Stopwatch) -> None:
+    language = Language(mind.store.value("select max(rowid) from entries"))  # new on each run
+    for _ in range(rounds):
+        words = language.words(4)
+        for name, message in MESSAGES:
+            time_turn(mind, message.format(*words), name, timed)
+        busy = True
+        while busy:
+            with timed("a step of idle work"):
+                mind.due()
+                busy = mind.idle(lambda: False)
+
+
+def time_turn(mind: Mind, text: str, name: str, timed: Stopwatch) -> None:
+    begun = False
+    events = mind.respond(text, cancelled=lambda: begun)
+    with timed(name):
+        begun = any(isinstance(event, Token) for event in events)
+    list(events)
+
+
+def peak_megabytes() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def measure(home: Path, turns: int, options: argparse.Namespace) -> None:
+    save_setting(home, "backups", "keep", 0)  # the first one would fill all the idle time
+    timed = Stopwatch()
+    with timed("start-up"):
+        mind = Mind(home, options.model)
+        mind.wake()
+    with closing(mind):
+        store = mind.store
+        found = time_recall(store, turns, options.rounds * QUERIES_A_ROUND, mind.embedder, timed)
+        time_turns(mind, options.rounds, timed)
+        in_use = peak_megabytes()
+        secret = edit_fact(store, "locker", "code", "Wrenfield 90417")
+        with timed("forgetting one fact"):
+            erase(store, plan_for_facts(store, [secret]))
+        facts, cards = (store.value(f"select count(*) from {name}") for name in ("facts", "cards"))
     print(
-        f"{turns:,} turns, {turns // TURNS_A_FACT:,} facts (synthetic words and vectors): "
-        f"start-up {1000 * start_up:.0f} ms, first search {waits[0]:.0f} ms, "
-        f"then median {np.median(waits[1:]):.0f} ms and 95th percentile "
-        f"{np.percentile(waits[1:], 95):.0f} ms; {(most - resident) / 1e6:.0f} MB more memory; "
-        f"file {store.path.stat().st_size / 1e6:.0f} MB; "
-        f"the turn that a query quotes was found {found} times in {undated}",
-        flush=True,
+        f"{turns:,} turns, {facts:,} facts, {cards:,} cards (synthetic words and vectors), "
+        f"in a file of {store.path.stat().st_size / 1e6:.0f} MB"
     )
+    timed.report()
+    print(f"  peak memory: {in_use:.0f} MB, and {peak_megabytes():.0f} MB with forgetting")
+    print(f"  {found}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--turns", type=int, nargs="+", default=[50_000, 500_000])
+    parser.add_argument("--turns", type=int, nargs="+", default=[1000, 50_000, 500_000])
+    parser.add_argument("--rounds", type=int, default=5, help="of talk; 0 only builds")
+    parser.add_argument("--model", default="smollm2-135m")
     parser.add_argument("--keep", type=Path, help="a folder to keep the memories in, for next time")
-    arguments = parser.parse_args()
-    if min(arguments.turns) < TURNS_A_CONVERSATION:
-        parser.error(f"--turns must be {TURNS_A_CONVERSATION} or more")
-    with tempfile.TemporaryDirectory() as scratch:
-        for turns in arguments.turns:
-            home = (arguments.keep or Path(scratch)) / str(turns)
-            home.mkdir(parents=True, exist_ok=True)
-            for step in (build, measure):  # each in a fresh process, so that nothing is warm
-                child = multiprocessing.get_context("spawn").Process(
-                    target=step, args=(home, turns)
-                )
-                child.start()
-                child.join()
-                if child.exitcode:
-                    raise SystemExit(child.exitcode)
+    options = parser.parse_args()
+    if min(options.turns) < LEAST_TURNS:
+        parser.error(f"--turns must be {LEAST_TURNS} or more")
+    steps: list[Callable[..., None]] = [build, measure] if options.rounds > 0 else [build]
+    # Each step has a fresh process, so that nothing is warm but the system's cache of the disk.
+    fresh = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1)
+    with tempfile.TemporaryDirectory() as scratch, fresh:
+        for turns in options.turns:
+            for step in steps:
+                home = (options.keep or Path(scratch)) / str(turns)
+                fresh.submit(step, home, turns, options).result()
 
 
 if __name__ == "__main__":

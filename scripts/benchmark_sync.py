@@ -6,7 +6,6 @@ A later sync is timed at two sizes of memory, to show that it costs only what ch
 import argparse
 import json
 import os
-import random
 import statistics
 import subprocess
 import sys
@@ -14,28 +13,14 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from lumen_memory._log import Entry, Role, add_entry, entry_id
+from synthetic_life import add_turns, in_a_hurry
+
 from lumen_memory._store import Store
 
 LIMIT_S, LIMIT_MB = 60, 300
 CHANGED_TURNS = 20
-WORDS = "garden letter train kettle violin harbour recipe ladder 图书馆 下雨 周末 自行车".split()
-
-
-def add_turns(home: Path, first: int, count: int) -> None:
-    chance, parent = random.Random(first), None
-    with Store(home) as store, store.transaction():
-        for number in range(first, first + count):
-            role: Role = "assistant" if number % 2 else "user"
-            text = f"{' '.join(chance.choices(WORDS, k=chance.randint(5, 40)))} {number}."
-            at = datetime(2022, 1, 1, tzinfo=UTC) + timedelta(minutes=15 * number)
-            identity, talk = entry_id(role, text, at), f"talk-{number // 20}"
-            parent = parent if number % 20 else None
-            add_entry(store, Entry(identity, parent, talk, "turn", role, text, at))
-            parent = identity
 
 
 def start(home: Path, program: str, *arguments: str) -> subprocess.Popen[bytes]:
@@ -81,20 +66,21 @@ def count_turns(home: Path) -> int:
 
 def measure(folder: Path, turns: int) -> bool:
     device, laptop, new_device = (folder / name for name in ("device", "laptop", "new"))
-    device.mkdir(parents=True)
-    add_turns(device, 0, turns)
+    with in_a_hurry(device) as store:
+        add_turns(store, 0, turns)
     served: list[float] = []
     later = []
     with paired(device, laptop, served):
         first, pulling = timed(laptop, "sync")
         for round_ in range(3):
-            add_turns(device, turns + round_ * CHANGED_TURNS, CHANGED_TURNS)
+            with Store(device) as store:
+                add_turns(store, turns + round_ * CHANGED_TURNS, CHANGED_TURNS)
             later.append(timed(laptop, "sync")[0])
     with paired(new_device, laptop, served):
         restore, pushing = timed(laptop, "sync")
     if {count_turns(home) for home in (device, laptop, new_device)} != {turns + 3 * CHANGED_TURNS}:
         sys.exit("The copies differ.")
-    print(f"{turns:,} turns")
+    print(f"{turns:,} turns, with their facts (synthetic words)")
     print(f"  first sync: {first:.1f} s; laptop {pulling:.0f} MB, device {served[0]:.0f} MB")
     print(f"  {CHANGED_TURNS} more turns: {statistics.median(later):.2f} s, with start-up")
     print(

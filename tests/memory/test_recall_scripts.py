@@ -1,6 +1,9 @@
 import json
 from pathlib import Path
 
+from lumen_memory._index import update_index
+from lumen_memory._recall.tables import rebuild
+
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 
 
@@ -33,5 +36,22 @@ def test_the_benchmark_shows_hits_where_there_are_no_labels(run, tmp_path):
 
 
 def test_the_scale_benchmark_finds_what_it_planted(run):
-    shown = run("python", SCRIPTS / "benchmark_scale.py", "--turns", 100).stdout
-    assert shown.endswith("found 101 times in 101\n")
+    shown = run("python", SCRIPTS / "benchmark_scale.py", "--turns", 100, "--rounds", 1)
+    assert shown.stdout.endswith("found 20 times in 20\n"), shown.stderr
+
+
+def test_the_short_cut_makes_the_very_index_that_echo_would(monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(SCRIPTS)
+    from synthetic_index import SyntheticEmbedder, index_in_bulk
+    from synthetic_life import add_cards, add_turns, in_a_hurry
+
+    embedder, made = SyntheticEmbedder("synthetic", 64), []
+    with in_a_hurry(tmp_path) as store:
+        add_turns(store, 0, 200)
+        add_cards(store)
+        for index in (index_in_bulk, update_index):
+            rebuild(store)
+            index(store, embedder)
+            rows = store.query("select * from passages join passage_vectors using (n) order by ref")
+            made.append([store.local("index_size"), *(row[1:] for row in rows)])
+    assert made[0] == made[1]
