@@ -67,7 +67,7 @@ def _server(home: Path, allow_write: bool) -> MCPServer:
     def recent_conversations(limit: int = 5) -> list[dict[str, Any]]:
         """Summaries of the user's latest conversations with Echo, in the user's own words."""
         with _opened(home) as store:
-            found = cards(store)[: _capped(limit)]
+            found = cards(store, limit=_capped(limit))
         return [{"text": card.text, "at": card.last_at.isoformat()} for card in found]
 
     def remember(text: str) -> str:

@@ -16,11 +16,11 @@ from lumen_memory._store import Store
 # An invented life: when, what was said and answered, and the facts as (subject, relation, value).
 LIFE = {
     "2027-04-03T09:10": [
-        ("I live in Ludlow, above the bakery.", "That must smell good.", "user/lives in/Ludlow"),
+        ("I live in Alnwick, above the bakery.", "That must smell good.", "user/lives in/Alnwick"),
         ("I work as a bookbinder.", "A patient craft.", "user/works as/a bookbinder"),
-        ("My sister Odile is coming for Easter.", "Lovely.", "user/sister/Odile"),
-        ("Odile plays the cello.", "Noted.", "Odile/plays/the cello"),
-        ("Odile lives in Ghent these days.", "Noted.", "Odile/lives in/Ghent"),
+        ("My sister Rozalia is coming for Easter.", "Lovely.", "user/sister/Rozalia"),
+        ("Rozalia plays the cello.", "Noted.", "Rozalia/plays/the cello"),
+        ("Rozalia lives in Ghent these days.", "Noted.", "Rozalia/lives in/Ghent"),
     ],
     "2027-05-18T20:30": [
         ("我最喜欢的茶是桂花乌龙。", "记住了。", "user/最喜欢的茶/桂花乌龙"),
@@ -29,8 +29,8 @@ LIFE = {
     ],
     "2027-06-05T08:05": [
         ("We adopted a greyhound called Fennel!", "Welcome, Fennel.", "user/dog/Fennel"),
-        ("Fennel is afraid of thunder.", "Poor thing.", "Fennel/is afraid of/thunder"),
-        ("I'm allergic to walnuts, by the way.", "Noted.", "user/is allergic to/walnuts"),
+        ("Fennel is afraid of escalators.", "Poor thing.", "Fennel/is afraid of/escalators"),
+        ("I'm allergic to celery, by the way.", "Noted.", "user/is allergic to/celery"),
     ],
     "2027-06-14T18:45": [
         ("Big news! I moved to Tenby, by the harbour.", "How is it?", "user/lives in/Tenby"),

@@ -37,7 +37,7 @@ def test_a_fact_opens_its_words_its_history_and_its_conversation(life, web, page
     expect(page.get_by_text("桂花乌龙", exact=True)).to_have_attribute("lang", "zh-Hans")
     press(page, "lives in Tenby", exact=False)
     expect(page.locator("dialog mark")).to_have_text(
-        ["I moved to Tenby, by the harbour.", "I live in Ludlow, above the bakery."]
+        ["I moved to Tenby, by the harbour.", "I live in Alnwick, above the bakery."]
     )
     picture(page, "fact")
     press(page, "Open the conversation")
@@ -80,15 +80,15 @@ def test_facts_are_added_edited_and_pinned_by_keyboard(web, page, store):
 def test_forgetting_shows_what_goes_and_waits_for_a_yes(life, web, page, files_holding):
     page.goto(web.url)
     for choice in ("Cancel", "Forget for good"):
-        assert files_holding("walnuts")
+        assert files_holding("celery")
         press(page, "is allergic to", exact=False)
         press(page, "Forget")
-        expect(page.locator("dialog .lines")).to_contain_text("allergic to walnuts, by the way")
+        expect(page.locator("dialog .lines")).to_contain_text("allergic to celery, by the way")
         picture(page, "forget")
         press(page, choice)
         expect(page.locator("dialog")).to_have_count(0)
-    expect(page.locator("body")).not_to_contain_text("walnuts")
-    assert files_holding("walnuts") == []
+    expect(page.locator("body")).not_to_contain_text("celery")
+    assert files_holding("celery") == []
 
 
 def test_the_timeline_the_graph_and_search(life, web, page, store, files_holding):
@@ -110,10 +110,10 @@ def test_the_timeline_the_graph_and_search(life, web, page, store, files_holding
     visit(page, "Graph")
     expect(page.locator(".graph [role=button]")).to_have_count(11)
     picture(page, "graph")
-    page.get_by_label("Whom to show").select_option("Odile")
+    page.get_by_label("Whom to show").select_option("Rozalia")
     expect(page.locator(".node .name")).to_have_text(["Ghent", "You", "the cello"])
     page.locator(".node", has_text="Ghent").click()
-    expect(page.locator("dialog mark")).to_have_text("Odile lives in Ghent these days.")
+    expect(page.locator("dialog mark")).to_have_text("Rozalia lives in Ghent these days.")
     page.keyboard.press("Escape")
 
     page.keyboard.press("/")
@@ -146,6 +146,20 @@ def test_no_two_labels_overlap_in_a_crowded_graph(web, page, store):
     for a, b in combinations(boxes, 2):
         across = min(a["right"], b["right"]) - max(a["left"], b["left"])
         assert across <= 0 or abs(a["top"] - b["top"]) >= a["height"]
+
+
+def test_a_long_profile_comes_in_stretches_and_keeps_its_place(web, page, store):
+    with store.transaction():
+        for number in range(50):
+            edit_fact(store, "user", "owns", f"stamp {number}")
+    page.goto(web.url)
+    expect(page.locator(".tile")).to_have_count(48)
+    press(page, "More about you")
+    expect(page.locator(".tile :focus strong")).to_have_text("stamp 1")
+    press(page, "Pin stamp 0")
+    expect(page.locator(".pinned")).to_contain_text("stamp 0")
+    expect(page.locator(".tile")).to_have_count(50)
+    expect(page.get_by_role("button", name="More about you")).to_have_count(0)
 
 
 def test_instructions_are_added_and_removed(life, web, page, store):
@@ -188,18 +202,18 @@ def test_the_sync_button(life, web, page, home, tmp_path, monkeypatch):
     monkeypatch.setenv("LUMEN_NOW", "2027-06-16T10:00")
     (tmp_path / "device").mkdir()
     with Store(tmp_path / "device") as device:
-        edit_fact(device, "Odile", "birthday", "9 October")
+        edit_fact(device, "Rozalia", "birthday", "9 October")
     with closing(SyncServer(tmp_path / "device", "127.0.0.1", 0)) as server:
         pair(home, [server.url], server.offer_code())
         page.goto(web.url)
         expect(page.locator("#sync")).to_contain_text("Not synced yet")
-        press(page, "Pin walnuts")
+        press(page, "Pin celery")
         press(page, "Sync now")
         expect(page.locator("#toasts")).to_contain_text("Received 1 fact")
         expect(page.locator("#sync")).to_contain_text("Synced ")
         expect(page.locator("main")).to_contain_text("9 October")
     page.reload()
-    expect(page.locator(".pinned")).to_contain_text("walnuts")
+    expect(page.locator(".pinned")).to_contain_text("celery")
     picture(page, "profile")
     page.emulate_media(color_scheme="dark")
     picture(page, "dark")

@@ -4,6 +4,26 @@ import { button, counted, empty, h, heading, svg, when, who } from "./dom.js";
 import { editFact, openFact, togglePin } from "./fact.js";
 
 const PIN = "M9 3h6l-1 6 4 4v2h-5v6l-1 1-1-1v-6H6v-2l4-4z";
+const [TILES_AT_ONCE, SUBJECTS_AT_ONCE] = [48, 24];
+
+// How much of each list is on show, so that a change does not lose the reader's place.
+const opened = new Map();
+
+/** Years of facts are too many to draw, or to read, at once. */
+function inStretches(list, items, draw, stretch, label) {
+  function extendTo(count) {
+    list.append(...items.slice(list.childElementCount, count).map(draw));
+    opened.set(label, count);
+    more.hidden = count >= items.length;
+  }
+  const more = button(".wide", label, () => {
+    const shown = list.childElementCount;
+    extendTo(shown + stretch);
+    list.children[shown].querySelector("button").focus();
+  });
+  extendTo(opened.get(label) ?? stretch);
+  return [list, more];
+}
 
 /** The user first, then whom most is known about. Within each: pinned facts, then the newest. */
 export function bySubject(facts) {
@@ -43,7 +63,14 @@ function editInstruction(instruction) {
   return editText("Standing instruction", instruction?.text ?? "", advice, save);
 }
 
-export async function profile() {
+function section([subject, known]) {
+  const label = `More about ${subject === "user" ? "you" : subject}`;
+  const tiles = inStretches(h("ul.tiles"), known, tile, TILES_AT_ONCE, label);
+  return h("section", h("h2.rule", who(subject)), tiles);
+}
+
+export async function profile(arrived) {
+  if (arrived) opened.clear();
   const { facts, instructions, turns, conversations } = await ask("profile");
   const size = `${counted(facts.length, "fact")}, from ${counted(turns, "turn")} in ${counted(conversations, "conversation")}.`;
   const chip = (each) =>
@@ -55,9 +82,7 @@ export async function profile() {
       button(".primary", "Add a fact", () => editFact(), { "data-key": "add" }),
     ),
     !facts.length && empty("No facts yet", "Talk to Echo and sync, or add one by hand."),
-    bySubject(facts).map(([subject, known]) =>
-      h("section", h("h2.rule", who(subject)), h("ul.tiles", known.map(tile))),
-    ),
+    inStretches(h("div"), bySubject(facts), section, SUBJECTS_AT_ONCE, "More people and things"),
     h(
       "section",
       h("h2.rule", "Standing instructions"),
