@@ -42,7 +42,9 @@ def explained(path: Path) -> Iterator[None]:
             raise _full(path) from error
         if error.errno == errno.EROFS:
             raise _read_only(path) from error
-        raise StoreError(f"Can't use {path}: {error.strerror}. Check the path.") from error
+        denied = isinstance(error, PermissionError)
+        remedy = "Check whose it is, and that it is not read-only" if denied else "Check the path"
+        raise StoreError(f"Can't use {path}: {error.strerror}. {remedy}.") from error
 
 
 def _full(path: Path) -> StoreError:

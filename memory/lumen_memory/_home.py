@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -28,10 +28,11 @@ def make_private_folder(folder: Path) -> None:
         missing.mkdir(mode=0o700, exist_ok=True)
 
 
-def sync_folder(folder: Path) -> None:
-    """Makes a renaming in it outlast a power cut, where the system can."""
-    with suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
+def sync(path: Path) -> None:
+    """Makes a file's content, or a renaming in a folder, outlast a power cut."""
+    # Not every system can sync a folder.
+    with suppress(OSError) if (is_folder := path.is_dir()) else nullcontext():
+        handle = os.open(path, os.O_RDONLY if is_folder else os.O_RDWR)
         try:
             os.fsync(handle)
         finally:
@@ -60,6 +61,6 @@ def write_privately(path: Path, content: str | bytes) -> None:
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
-            sync_folder(path.parent)
+            sync(path.parent)
         finally:
             partial.unlink(missing_ok=True)

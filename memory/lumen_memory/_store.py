@@ -34,6 +34,7 @@ class Store:
         self.clock = clock or Clock(home=home)
         self.path = home / FILE_NAME
         self.defers_rewrite = False  # set by `Upkeep`, which then does it in idle time
+        self._unwritable: StoreError | None = None
         with ExitStack() as held:
             held.enter_context(sharing(home))
             try:
@@ -43,7 +44,7 @@ class Store:
             except StoreError as error:
                 if not (or_read_only and _is_unwritable(self.path, error)):
                     raise
-                self.connection = _connect(self.path, immutable=True)
+                self.connection, self._unwritable = _connect(self.path, immutable=True), error
             held.callback(self.connection.close)
             self.connection.row_factory = sqlite3.Row
             try:
@@ -86,6 +87,8 @@ class Store:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing, and on disk when it ends. An inner one joins the outer."""
+        if self._unwritable:
+            raise self._unwritable
         if self.connection.in_transaction:
             yield
             return

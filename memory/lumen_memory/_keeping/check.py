@@ -11,6 +11,8 @@ from lumen_memory._schema import SYNCED
 from lumen_memory._store import FILE_NAME, Store
 from lumen_memory._sync.rows import RowChecker, RowError
 
+_WIPED = "\0" * 8  # part of a sector that was lost; a lone NUL may have come with a file
+
 
 def is_whole(checker: RowChecker, row: Mapping[str, Any]) -> bool:
     """SQLite has no checksums, so damage inside a row shows only in its values."""
@@ -18,7 +20,7 @@ def is_whole(checker: RowChecker, row: Mapping[str, Any]) -> bool:
         checker.checked(row)
     except RowError:
         return False
-    return not any(isinstance(value, str) and "\0" in value for value in row.values())
+    return not any(isinstance(value, str) and _WIPED in value for value in row.values())
 
 
 def check_memory(home: Path) -> int:
