@@ -193,9 +193,8 @@ def _read(name: str, text: str) -> tuple[dict[str, dict[str, Any]], list[str]]:
 def _event(name: str, blocks: str, zones: dict[str, str], home_zone: str) -> dict[str, Any]:
     from icalendar import Calendar
 
-    if re.search(r"^RRULE.*FREQ=(?:SECOND|MINUTE)LY", blocks, re.M | re.I):
-        raise ValueError("it repeats more often than every hour")
     custom = "".join(zone for key, zone in zones.items() if key in blocks and not _is_known(key))
+    _refuse_endless(blocks, custom)
     default = f"X-WR-TIMEZONE:{home_zone}\n" if _is_known(home_zone) else ""
     ical = _HEAD + default + custom + blocks + _TAIL
     parts: list[Any] = Calendar.from_ical(ical).walk("VEVENT")
@@ -215,6 +214,21 @@ def _event(name: str, blocks: str, zones: dict[str, str], home_zone: str) -> dic
         "ical": ical,
         "digest": _digest(ical),
     }
+
+
+def _refuse_endless(event: str, zones: str) -> None:
+    """The libraries would walk through these for minutes, or for ever, at each look."""
+    for text, pattern, cause in (
+        (event, r"RRULE.*FREQ=(?:SECOND|MINUTE)LY", "it repeats more often than every hour"),
+        (event + zones, r"RRULE.*INTERVAL=(?!\+?0*[1-9])", "its INTERVAL is not 1 or more"),
+        (event, r"REPEAT\b.*\d{4}", "its alarm repeats over 999 times"),
+        (zones, r"RRULE(?!.*FREQ=YEARLY)", "its time zone changes by a rule that is not yearly"),
+    ):
+        if re.search(f"^{pattern}", text, re.M | re.I):
+            raise ValueError(cause)
+    often = re.search(r"^RRULE.*FREQ=(?:HOUR|DAI)LY", event, re.M | re.I)
+    if often and re.search(r"^DTSTART.*:(?:0\d|1[0-8])\d{6}", event, re.M | re.I):
+        raise ValueError("it has repeated daily since before 1900")
 
 
 def _occurrences(record: Record, start: datetime, end: datetime) -> Iterator[Occurrence]:

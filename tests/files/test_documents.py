@@ -143,3 +143,11 @@ def test_a_calendar_is_imported_and_undone(store, bring):
     assert not records(store, "event")
     assert bring("a.ics", calendar).added == both
     assert "Choir" in store.value("select text from documents")
+
+
+def test_front_matter_may_have_trailing_spaces(store, bring):
+    bring("kiln.md", '--- \ntitle: "Firing" \ndate: 2026-05-17 \n--- \nGo slowly.')
+    assert tuple(store.query("select title, substr(at, 1, 10) from documents")[0]) == (
+        "Firing",
+        "2026-05-17",
+    )

@@ -140,3 +140,16 @@ def test_a_subscription_follows_its_feed(store, feed, run, files_holding):
     assert files_holding("s3cret") == ["settings.toml"]
     run("lumen", "tools", "calendar", "unsubscribe", url)
     assert events(store, "2027-06-17", "2027-06-19") == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("BYDAY=MO,TH", "INTERVAL=0", "INTERVAL"),
+        ("WEEKLY", "SECONDLY", "every hour"),
+        ("END:VEVENT", "BEGIN:VALARM\nREPEAT:99999999\nEND:VALARM\nEND:VEVENT", "999 times"),
+    ],
+)
+def test_an_endless_rule_is_refused(store, old, new, cause):
+    added, problems = import_calendar(store, "a.ics", calendar(STANDUP.replace(old, new)), None)
+    assert added == 0 and cause in problems[0]

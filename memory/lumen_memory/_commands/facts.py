@@ -7,6 +7,7 @@ from lumen_memory._facts import select_facts
 from lumen_memory._forget import erase, plan_for_text
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._scrub import SCRUB_DUE, copies_mention, scrub
+from lumen_memory._text_files import printable
 
 
 @click.command()
@@ -23,8 +24,8 @@ def facts(workspace: Workspace, as_json: bool, with_history: bool) -> None:
         return
     for fact in found:
         outdated = "" if fact.current else " (no longer)"
-        click.echo(f"{fact.subject} · {fact.relation} · {fact.value}{outdated}")
-        click.secho(f"    {fact.said_at:%Y-%m-%d}  “{fact.quote}”", dim=True)
+        click.echo(printable(f"{fact.subject} · {fact.relation} · {fact.value}{outdated}"))
+        click.secho(f"    {fact.said_at:%Y-%m-%d}  “{printable(fact.quote)}”", dim=True)
     if not found:
         click.echo("Echo knows no facts yet.")
 
@@ -44,7 +45,7 @@ def forget(workspace: Workspace, text: str, yes: bool) -> None:
             return
         plan.preview.append("old rows in the backups, or a damaged file that was kept")
     if not yes:
-        click.echo("\n".join(f"  {line}" for line in plan.preview))
+        click.echo("\n".join(f"  {printable(line)}" for line in plan.preview))
         click.confirm("Erase this for good?", abort=True)
     if not plan:
         workspace.store.set_local(SCRUB_DUE, True)

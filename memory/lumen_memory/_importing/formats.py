@@ -11,7 +11,7 @@ from lumen_memory._importing.archive import ARCHIVE, read_archive
 from lumen_memory._importing.chats import read_chatgpt, read_claude, read_pi
 from lumen_memory._importing.items import Calendar, Item, Remark, Text, each_record
 from lumen_memory._importing.prose import MAX_TEXT_MEGABYTES, read_mem0, read_pdf, read_text
-from lumen_memory._importing.source import Source
+from lumen_memory._importing.source import Source, cleaned
 from lumen_memory._importing.table import find_header, read_table
 from lumen_memory._importing.transcript import json_object, read_transcript, read_turn
 
@@ -60,7 +60,7 @@ def _read_calendar(source: Source) -> Iterator[Item]:
     with source.text() as file:
         text = file.read()
     yield Calendar(source.name, text)
-    if listing := event_listing(text):  # so that search finds the events too
+    if listing := cleaned(event_listing(text)):  # so that search finds the events too
         yield Text(source.name, source.name, listing, None)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
+from lumen_memory._bulk import in_bulk
 from lumen_memory._errors import StoreError
 from lumen_memory._importing.archive import restore
 from lumen_memory._importing.batches import record_import
@@ -141,7 +142,7 @@ class _Writer:
         archived = [item for item in chunk if isinstance(item, ArchivedRow)]
         restore(store, archived, report, self._dry_run)
         before = report.added.total()
-        with nullcontext() if self._dry_run else store.transaction():
+        with nullcontext() if self._dry_run else in_bulk(store):
             for item in chunk:
                 self._write(item)
             self._turns.flush()

@@ -127,5 +127,5 @@ def each_record(
                 yield Skipped(f"{place}, {item.reason}") if isinstance(item, Skipped) else item
         except (ValueError, StoreError) as error:
             yield Skipped(f"{place}: {str(error).rstrip('.')}.")
-        except (TypeError, AttributeError, LookupError, RecursionError):
+        except (TypeError, AttributeError, LookupError, OverflowError, RecursionError):
             yield Skipped(f"{place}: it is not laid out as this format's records are.")

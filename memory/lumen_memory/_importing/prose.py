@@ -18,7 +18,7 @@ from lumen_memory._words import shortened
 MAX_TEXT_MEGABYTES = 10
 MAX_PDF_MEGABYTES = 100
 _TITLE_CHARACTERS = 100
-_FRONT_MATTER = re.compile(r"---\n(.*?)\n---\n", re.S)
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n---[ \t]*\n", re.S)
 
 
 def read_text(source: Source) -> Iterator[Item]:
@@ -26,7 +26,9 @@ def read_text(source: Source) -> Iterator[Item]:
     with source.text() as file:
         text = cleaned(file.read())
     front = _FRONT_MATTER.match(text)
-    fields = dict(re.findall(r"""(?m)^(\w+):[ \t]*["']?(.*?)["']?$""", front[1] if front else ""))
+    fields = dict(
+        re.findall(r"""(?m)^(\w+):[ \t]*["']?(.*?)["']?[ \t]*$""", front[1] if front else "")
+    )
     heading = re.match(r"\s*#+ +(.+)", text[front.end() if front else 0 :])
     path = PurePosixPath(source.name)
     title = fields.get("title") or (heading and heading[1].strip("# ")) or path.stem

@@ -1,21 +1,28 @@
 """A few words at the start of a day, from the calendar, the reminders and the facts."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from lumen_memory._calendars import occurrences
 from lumen_memory._facts import select_facts
+from lumen_memory._recall.fact_words import facts_about
 from lumen_memory._settings import load_section, save_setting
 from lumen_memory._store import Store
 from lumen_memory._when import find_periods
-from lumen_memory._words import shortened
+from lumen_memory._words import shortened, terms
 from lumen_mind._request import Outcome, Request
 from lumen_mind._tools.agenda import describe
 from lumen_mind._tools.dialogue import done, has, pick
 from lumen_mind._tools.schedule import pending
 
 _YEARLY = r"birthday|\bborn\b|anniversary|生日|出生|纪念日"
+_YEARLY_WORDS, _YEARLY_AT_MOST = "birthday born anniversary 生日 出生 纪念", 500
+_YEARLY_OR_DUE = (
+    "facts.id in (select value from json_each(?) union select id from facts "
+    "where held between ? and ?) and current and speaker is null"
+)
 _ASKS_WITHIN = timedelta(days=3)
 
 
@@ -66,7 +73,9 @@ def switch(store: Store, request: Request) -> Outcome | None:
 
 
 def _from_memory(store: Store, today: date, since: date, chinese: bool) -> Iterator[str]:
-    for fact in reversed(select_facts(store, "current and speaker is null")):
+    yearly = [fact.id for fact in facts_about(store, terms(_YEARLY_WORDS), _YEARLY_AT_MOST)]
+    wanted = [json.dumps(yearly), min(since, today).isoformat(), today.isoformat()]
+    for fact in reversed(select_facts(store, _YEARLY_OR_DUE, wanted)):
         if has(_YEARLY, f"{fact.relation} {fact.statement}"):
             periods = find_periods(fact.quote, fact.said_at)
             days = [period.first for period in periods if period.first == period.last]

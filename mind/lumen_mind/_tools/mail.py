@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from lumen_memory._facts import current_facts
+from lumen_memory._facts import select_facts
 from lumen_memory._store import Store
 from lumen_memory._words import FUNCTION_HANZI, is_han, shortened, units
 from lumen_mind._request import Outcome, Request
@@ -175,7 +175,8 @@ class Mail:
         if name.lower() in ("me", "myself", "自己") and (own := open_mailbox(self._store.home)):
             return own.settings.address
         whole = rf"(?<![a-z@.]){re.escape(name)}(?![a-z])"
-        quotes = [f"{fact.subject} {fact.quote}" for fact in current_facts(self._store)]
+        facts = select_facts(self._store, "instr(entries.text, '@') and current")
+        quotes = [f"{fact.subject} {fact.quote}" for fact in facts]
         found = {
             a for quote in quotes if name and has(whole, quote) for a in re.findall(ADDRESS, quote)
         }

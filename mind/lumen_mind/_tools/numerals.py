@@ -24,11 +24,18 @@ ENGLISH = (
 )
 HAN_WHOLE = "[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]{0,30}"
 _CHINESE = rf"(?:{_FIGURES}[百千万亿]{{1,2}}\d*|{HAN_WHOLE}(?:点[零〇一二三四五六七八九]+)?)"
+# The last four match i, k and s in a pattern that ignores case, and then are in no table of words.
+_PLAIN = str.maketrans("’：０１２３４５６７８９İı\u212aſ", "':0123456789IiKs")
+
+
+def plainly(text: str) -> str:
+    """Of the same length, with the forms of digits and letters that patterns expect."""
+    return text.translate(_PLAIN)
 
 
 def value_of(number: str) -> Fraction:
     """Of figures, or of a match of one of this module's patterns."""
-    number = number.lower().strip()
+    number = plainly(number).lower().strip()
     if re.fullmatch(_FIGURES, number):
         return Fraction(number)
     if number.isascii():

@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta
 
 from lumen_mind._tools.dialogue import HAN_WEEKDAYS, WEEKDAYS, listed
-from lumen_mind._tools.numerals import HAN_WHOLE, UNDER_100, value_of
+from lumen_mind._tools.numerals import HAN_WHOLE, UNDER_100, plainly, value_of
 
 _CODES = "MO TU WE TH FR SA SU".split()
 _WORKDAYS, _WEEKEND = "MO,TU,WE,TH,FR", "SA,SU"
@@ -56,6 +56,7 @@ _EVERY = re.compile(
 
 def find_rule(text: str) -> tuple[str, tuple[int, int]] | None:
     """The rule, and where its words are."""
+    text = plainly(text)
     if match := _MONTH_DAY.search(text):
         word = next(filter(None, match.groups())).lower()
         day = 1 if word == "first" else 31 if match[4] or word == "last" else int(value_of(word))

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from lumen_memory._when import find_periods
-from lumen_mind._tools.numerals import ENGLISH, HAN_WHOLE, UNDER_100, value_of
+from lumen_mind._tools.numerals import ENGLISH, HAN_WHOLE, UNDER_100, plainly, value_of
 from lumen_mind._tools.recurrence import find_rule, next_after, short_gap
 
 GAP = "\x1f"  # stands where a time was cut out of a text
@@ -151,7 +151,7 @@ class _Piece:
 
 def find_when(text: str, now: datetime, anchor: int = 0) -> When:
     """Where the text gives two days or two times, the one nearer to `anchor` is taken."""
-    plain = text.translate(str.maketrans("’：０１２３４５６７８９", "':0123456789"))
+    plain = plainly(text)
     pieces: list[_Piece] = []
     if found := find_rule(plain):
         pieces.append(_Piece("rule", *found[1], {"rule": found[0]}))
@@ -198,7 +198,7 @@ def find_when(text: str, now: datetime, anchor: int = 0) -> When:
 
 
 def without_lengths(text: str) -> str:
-    return re.sub(f"{GAP}+", GAP, _blanked(text, list(_lengths(text))))
+    return re.sub(f"{GAP}+", GAP, _blanked(text, list(_lengths(plainly(text)))))
 
 
 def _add_part(text: str, fields: dict[str, Any], cuts: list[_Piece], today: date) -> list[_Piece]:
