@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -20,6 +21,7 @@ _NO_THINKING: tuple[dict[str, Any], ...] = (
     {},
 )
 _REJECTED = (400, 422)
+_ONLY_THINKS = "has a model that only thinks. Choose one whose thinking can be switched off"
 _GREETING = [Message("user", "Hello.")]
 _UNLIKELY = "7q"
 _LITERAL = r'"(?:[^"\\]|\\.)*"'
@@ -189,7 +191,8 @@ class ServerChat:
         for dialect in range(self._dialect, len(_NO_THINKING)):
             try:
                 with closing(self._stream(body | _NO_THINKING[dialect], cancelled)) as pieces:
-                    for piece in _without_preamble(pieces, opening):
+                    exact = grammar and not opening
+                    for piece in pieces if exact else _without_preamble(pieces, opening, cancelled):
                         self._dialect = dialect
                         yield piece
                 return
@@ -201,8 +204,11 @@ class ServerChat:
         room = limit = body["max_tokens"] * _MOST_CHARACTERS_A_TOKEN
         answered = whole = thought = False
         request = self._server.request("/chat/completions", body, self._patience_s, cancelled)
+        heard_at = time.monotonic()
         with closing(request) as values:
             for value in values:
+                if time.monotonic() - heard_at > self._patience_s:
+                    raise ServerError(f"said nothing for {self._patience_s:g} s")
                 match value:
                     case None:
                         whole = True
@@ -218,6 +224,7 @@ class ServerChat:
                         thought |= bool(part.get("reasoning") or part.get("reasoning_content"))
                         if text := _NOT_TEXT.sub("", part.get("content") or "")[:room]:
                             yield text
+                            heard_at = time.monotonic()
                         if (room := room - len(text)) <= 0:
                             return
         if cancelled():
@@ -225,10 +232,10 @@ class ServerChat:
         if not (answered and whole):
             raise ServerError("broke off" if answered else "sent no reply")
         if thought and room == limit:
-            raise ServerError("has a model that only thinks. Choose one whose thinking can be off")
+            raise ServerError(_ONLY_THINKS)
 
 
-def _without_preamble(pieces: Iterable[str], opening: str) -> Iterator[str]:
+def _without_preamble(pieces: Iterable[str], opening: str, cancelled: Cancelled) -> Iterator[str]:
     """Drops the thoughts, and the opening, that some servers put before the new text."""
     pieces, held = iter(pieces), ""
     echo = opening.lstrip()
@@ -242,12 +249,13 @@ def _without_preamble(pieces: Iterable[str], opening: str) -> Iterator[str]:
         if start and not (echo.startswith(start) and len(start) < len(echo)):
             break
     else:
-        if held.lstrip().startswith("<think>"):
+        if cancelled():
             return
-    if held.lstrip().startswith(echo):
-        held = held.lstrip().removeprefix(echo)
-    elif held.strip() == echo.rstrip():
-        held = ""
+        if held.lstrip().startswith("<think>"):
+            raise ServerError(_ONLY_THINKS)
+    words = echo.rstrip()  # a template may have trimmed the rest
+    if held.lstrip().startswith(words):
+        held = held.lstrip().removeprefix(words).removeprefix(echo[len(words) :])
     if held:
         yield held
     yield from pieces

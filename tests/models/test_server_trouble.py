@@ -48,6 +48,13 @@ def hanging(handler, body):
     handler.server.hung_up.set()
 
 
+def dawdling(handler, body):
+    sending(b"")(handler)
+    while True:
+        handler.wfile.write(events(""))
+        time.sleep(0.02)
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.paths.append(self.path)
@@ -98,6 +105,7 @@ def ask(model, **options):
 
 FAILURES = {
     "said nothing": hanging,
+    "nothing for 0.2 s": dawdling,
     "HTTP 500 (bad key …)": sending(json.dumps({"error": f"bad key {KEY}"}).encode(), 500),
     "refused the key": sending(KEY.encode(), 401),
     "redirects": sending(b"", 307, Location="/elsewhere"),
@@ -106,6 +114,7 @@ FAILURES = {
     "no text": sending(events(7) + DONE),
     "failed (out of memory)": sending(b'data: {"error": {"message": "out of memory"}}\n\n'),
     "only thinks": sending(events("Hmm", field="reasoning") + DONE),
+    "thinking can be": saying("<think>", "Hmm"),
     "broke off": lambda handler, body: None,
 }
 
@@ -113,7 +122,7 @@ FAILURES = {
 @pytest.mark.parametrize("cause", FAILURES)
 def test_the_local_model_answers_and_the_cause_is_said_once(cause, server, connect, told):
     server.answer = FAILURES[cause]
-    model = connect(patience_s=0.2 if server.answer is hanging else 30)
+    model = connect(patience_s=0.2 if server.answer in (hanging, dawdling) else 30)
     assert "Paris" in ask(model)
     assert ask(model, max_tokens=1)
     (notice,) = told
@@ -174,6 +183,8 @@ def test_drafts_are_not_sent_and_no_proxy_is_used(server, connect, monkeypatch):
         (["<th", "ink>\nHmm.</thi", "nk>", "\n\n", "Yes", "."], "", "Yes."),
         (["<", "3 you"], "", "<3 you"),
         (["It ", "is", " blue"], "It is", " blue"),
+        (["Sky:", " blue"], "Sky:\n", " blue"),
+        (["Sky:", "\n", "blue"], "Sky:\n", "blue"),
         ([" blue"], "It is", " blue"),
         (["It", "aly"], "It is", "Italy"),
         (["a\x1b\0b\ud800"], "", "ab"),
