@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import median
 from typing import TypeVar
 
 import llama_cpp as lib
@@ -15,12 +14,13 @@ from lumen_models._llama import Llama, usable_cores
 from lumen_models._local_chat import context_options
 from lumen_models._tuning import Tuning
 
-PROMPT_TOKENS = 256  # cached while the types of cache are timed, since attention's cost grows
+_CONTEXT = 512
+PROMPT_TOKENS = 384  # cached while the types of cache are timed, since attention's cost grows
 _BATCHES = (8, 16, 32, 64)
 _CACHES = (("f16", False), ("f16", True), ("q8_0", True))
 _TURN_READ, _TURN_DECODED = 64, 12  # the tokens up to the end of a usual reply's first sentence
 _WORTH_A_CHANGE = 1.05
-_TRIES = 3
+_TRIES = 4
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def _first_good(candidates: Sequence[Choice], rate: Callable[[Choice], float]) -
 
 
 def _load(path: Path, tuning: Tuning) -> Llama:
-    llama = Llama(path, mapped=False, **context_options(tuning, 2 * PROMPT_TOKENS))
+    llama = Llama(path, mapped=False, **context_options(tuning, _CONTEXT))
     if not llama.memory:
         llama.close()
         raise ModelError(f"{path} is no chat model. See `lumen models`.")
@@ -95,7 +95,7 @@ def _load(path: Path, tuning: Tuning) -> Llama:
 
 
 def _time(llama: Llama, tuning: Tuning, cached: int = 0) -> Speed:
-    llama.open_context(**context_options(tuning, 2 * PROMPT_TOKENS))
+    llama.open_context(**context_options(tuning, _CONTEXT))
     position = 0
 
     def rate(count: int) -> float:
@@ -110,5 +110,6 @@ def _time(llama: Llama, tuning: Tuning, cached: int = 0) -> Speed:
     rate(1)  # the first run touches the buffers
     while position < cached - 2 * tuning.batch:
         rate(tuning.batch)
-    read = median(rate(tuning.batch) for _ in range(2 if tuning.batch > 32 else _TRIES))
-    return Speed(read, median(rate(1) for _ in range(2 * _TRIES + 1)))
+    # Other work can only slow a try down, so the best is the truest.
+    read = max(rate(tuning.batch) for _ in range(2 if tuning.batch > 32 else _TRIES))
+    return Speed(read, max(rate(1) for _ in range(2 * _TRIES + 1)))

@@ -10,7 +10,6 @@ import time
 import psutil
 
 _WINDOW_S = 0.25  # the kernel counts in hundredths of a second
-_STALE_S = 5.0
 
 
 class Load:
@@ -23,8 +22,7 @@ class Load:
         then, others_then = self._last
         if time.monotonic() - then >= _WINDOW_S:
             self._last = now, others_now = _reading()
-            recent = now - then < _STALE_S
-            self._taken = max(0, round((others_now - others_then) / (now - then))) if recent else 0
+            self._taken = max(0, round((others_now - others_then) / (now - then)))
         return max(1, len(allowed_cores()) - self._taken)
 
 

@@ -92,4 +92,3 @@ def test_cores_that_other_programs_use_are_left_to_them(monkeypatch, chat_model)
     monkeypatch.setattr(chat_model, "_load", load)
     list(chat_model.reply(ASKING, max_tokens=1))
     assert llama_cpp.llama_n_threads_batch(chat_model._llama.context) == 1
-    assert free_after(60, own=0, others=4) == 4  # that was long ago
