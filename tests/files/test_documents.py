@@ -1,4 +1,5 @@
 import io
+import zipfile
 
 import pytest
 from hypothesis import given
@@ -151,3 +152,10 @@ def test_front_matter_may_have_trailing_spaces(store, bring):
         "Firing",
         "2026-05-17",
     )
+
+
+def test_a_zip_with_a_garbled_name_is_called_damaged(bring):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("窑.md", "Go slowly.")
+    assert "damaged" in bring("a.zip", packed.getvalue().replace("窑".encode(), b"\xff" * 3)).error

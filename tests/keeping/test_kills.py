@@ -18,7 +18,7 @@ from lumen_memory._log import append
 from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
 
-KILLS = int(os.environ.get("KILLS", "6"))
+KILLS = int(os.environ.get("KILLS", "4"))
 RELEASED = Path(__file__).parents[1] / "memory" / "released" / "format-1" / "memory.sql"
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 

@@ -1,6 +1,8 @@
 import json
 import time
 
+import pytest
+
 from lumen_memory._forget import erase, plan_for_text
 from lumen_mind._tools import schedule
 
@@ -149,3 +151,14 @@ def test_forgetting_reaches_reminders_lists_events_and_saved_skills(desk, files_
     assert desk.store.value("select count(*) from records where data like '%Quillf%'") == 4
     erase(desk.store, plan_for_text(desk.store, "Quillfeather"))
     assert files_holding("Quillfeather") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Reword this for my landlord: put the boiler check in the calendar for Friday at 3.",
+        "翻译成英文：明天下午三点提醒我交房租",
+    ],
+)
+def test_text_handed_over_to_be_reworded_runs_no_tool(desk, text):
+    assert desk.handle(text) is None

@@ -1,5 +1,6 @@
 """Finds the files in a folder or a zip."""
 
+import lzma
 import os
 import re
 import zipfile
@@ -16,7 +17,15 @@ from lumen_memory._importing.source import Source, cleaned
 from lumen_memory._text_files import encoding_of
 
 # What reading a file can raise. A zip's member may be damaged, or packed in an unknown way.
-READ_ERRORS = (OSError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error)
+READ_ERRORS = (
+    OSError,
+    EOFError,
+    NotImplementedError,
+    UnicodeDecodeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+)
 SUFFIXES = frozenset(".md .markdown .txt .pdf .json .jsonl .csv .tsv .ics .zip".split())
 _CHAT_EXPORT = re.compile(r"conversations(?:-\d+)?\.json")
 _NOT_CONTENT = ("node_modules", "__MACOSX")

@@ -20,7 +20,7 @@ def read_time(value: object) -> datetime:
             at = _parse(str(value).strip())
         if 1900 <= at.year < 9000:
             return at
-    except (ValueError, OverflowError, OSError):
+    except (ValueError, ArithmeticError, OSError):
         pass
     problem = "it has no time" if value in (None, "") else f"the time {value!r:.40} is unclear"
     raise ValueError(f"{problem}. Write one with the year first, as 2026-03-10T09:00+08:00")

@@ -13,7 +13,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from lumen_memory._errors import StoreError
-from lumen_memory._index import update_index
 from lumen_memory._keeping.backups import Backup, opened
 from lumen_memory._keeping.check import is_whole
 from lumen_memory._keeping.salvage import Record, read_records
@@ -77,7 +76,6 @@ class Rebuild:
                     self._restore_tombstones(table)
             self._drop_finished_work(backups)
             store.set_local(SCRUB_DUE, self.was_forgetting)
-            update_index(store, None)
 
     def _salvage(self, damaged: Path) -> None:
         for record in read_records(damaged, self._is_wanted):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lumen_memory._errors import explained
 from lumen_memory._home import CACHE, DAMAGED, make_private_folder, remove, sync
+from lumen_memory._index import update_index
 from lumen_memory._keeping.backups import list_backups
 from lumen_memory._keeping.rebuild import NOUNS, Rebuild
 from lumen_memory._keeping.salvage import log_of
@@ -15,6 +16,7 @@ from lumen_memory._sharing import alone_in
 from lumen_memory._store import FILE_NAME, Store
 
 _COPIES_KEPT = 3
+_INDEXED_AT_ONCE = 5000  # rows; the rest waits for idle time, so that Echo can talk meanwhile
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Recovery:
     backed_up_at: datetime | None
     damaged_copy: Path | None
     was_forgetting: bool
+    indexing: bool
 
     def summary(self) -> str:
         said = [f"The memory was damaged. Echo saved {_counted(self.salvaged)} from the file"]
@@ -33,6 +36,8 @@ class Recovery:
         else:
             said[0] += ". There was no backup, so there may be gaps."
         said.append("A sync brings back whatever a paired copy has.")
+        if self.indexing:
+            said.append("Search will miss things until the index is rebuilt, in idle time.")
         if self.damaged_copy:
             said.append(f"The damaged file is in {self.damaged_copy} until something is forgotten.")
         elif self.was_forgetting:
@@ -74,12 +79,14 @@ def recover(home: Path) -> Recovery:
             remove(surplus)
     with Store(home) as store:
         scrub(store)
+        indexing = update_index(store, None, limit=_INDEXED_AT_ONCE)
     return Recovery(
         rebuild.salvaged,
         rebuild.restored,
         backups[0].at if backups else None,
         kept if kept.exists() else None,
         rebuild.was_forgetting,
+        indexing,
     )
 
 

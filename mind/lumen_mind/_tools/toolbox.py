@@ -40,6 +40,12 @@ _ANSWER_WITHIN_S = 300
 _SERVERS_START_S = 8
 _TOOL_FITS, _TOOL_IS_CLEAR, _TOOLS_SHOWN = 0.5, 0.7, 3
 _OWN_PAST = r"\b(?:did|was|were|have|had) (?:i|we)\b|我.*(?:[了过]|昨|上[次周个])"
+# Text that is handed over to be worked on is data, whatever it asks for.
+_HANDS_OVER = (
+    r"^[^:：\n]{0,30}?(?:\b(?:translate|proofread|re(?:write|word|phrase)|summari[sz]e)\b"
+    r"|翻译|润色|改写|总结)[^:：\n.。]{0,50}(?:[:：](?![\d/])|\n)\s*\S"
+)
+_ASKS_FOR_TOOL = r"^[^:：\n]*(?:\b(?:remind|note|add|document|file)\b|提醒|记[下一]|文[档件])"
 _READING = {"reminders", "list_read", "note_read", "calendar_read", "clock"}
 
 
@@ -151,6 +157,8 @@ class Toolbox:
 
     def _perform(self, request: Request) -> Outcome | None:
         if len(request.text) > MAX_REQUEST_CHARACTERS:
+            return None
+        if has(_HANDS_OVER, request.text) and not has(_ASKS_FOR_TOOL, request.text):
             return None
         found = calculate(request.text, self._previous if request.entry else None)
         if request.entry:
