@@ -83,7 +83,7 @@ def build(home: Path, turns: int, _: argparse.Namespace) -> None:
 
 def time_recall(store: Store, turns: int, count: int, real: Embedder, timed: Stopwatch) -> str:
     """Only a synthetic query is near its turn, and only a real one costs what users meet."""
-    language, found, undated = Language(2), 0, 0
+    language, queries, found, undated = Language(2), [], 0, 0
     alone, whole = Searcher(store, synthetic_twin(real)), Searcher(store, real)
     for searcher in (alone, whole):
         with timed("the first search, which reads the sign bits"):
@@ -93,12 +93,14 @@ def time_recall(store: Store, turns: int, count: int, real: Embedder, timed: Sto
         said = terms(store.value("select text from entries where id = ?", [ref]))
         when = TIMES[index % len(TIMES)]
         query = f"What did I {' '.join(said[:4] + language.words(1 + index % 3))}{when}?"
-        with timed("recall, with the query's embedding"):
-            whole.search(query, limit=12)
         with timed("recall, the search alone"):
             hits = alone.search(query, limit=12)
+        queries.append(query)
         undated += not when
         found += not when and ref in [hit.ref for hit in hits]
+    for query in queries[::3]:
+        with timed("recall, with the query's embedding"):
+            whole.search(query, limit=12)
     return f"the turn that a query quotes was found {found} times in {undated}"
 
 
@@ -142,6 +144,7 @@ def measure(home: Path, turns: int, options: argparse.Namespace) -> None:
         secret = edit_fact(store, "locker", "code", "Wrenfield 90417")
         with timed("forgetting one fact"):
             erase(store, plan_for_facts(store, [secret]))
+        mind.conversation.end()  # or the next run would start by reading it
         facts, cards = (store.value(f"select count(*) from {name}") for name in ("facts", "cards"))
     print(
         f"{turns:,} turns, {facts:,} facts, {cards:,} cards (synthetic words and vectors), "

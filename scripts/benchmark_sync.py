@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from synthetic_life import add_turns, in_a_hurry
 from lumen_memory._store import Store
 
 LIMIT_S, LIMIT_MB = 60, 300
-CHANGED_TURNS = 20
+CHANGED_TURNS, LATER_SYNCS = 20, 4
 
 
 def start(home: Path, program: str, *arguments: str) -> subprocess.Popen[bytes]:
@@ -64,25 +65,42 @@ def count_turns(home: Path) -> int:
         return int(store.value("select count(*) from entries"))
 
 
+def build(home: Path, turns: int) -> None:
+    with in_a_hurry(home) as store:
+        add_turns(store, 0, turns)
+
+
+def later_syncs(device: Path, laptop: Path) -> list[float]:
+    """The last brings facts as well, so that the laptop writes its profile.md anew."""
+    waits = []
+    for round_ in range(LATER_SYNCS):
+        first = count_turns(device)
+        with Store(device) as store:
+            add_turns(store, first, CHANGED_TURNS, with_facts=round_ == LATER_SYNCS - 1)
+        waits.append(timed(laptop, "sync")[0])
+    return waits
+
+
 def measure(folder: Path, turns: int) -> bool:
     device, laptop, new_device = (folder / name for name in ("device", "laptop", "new"))
-    with in_a_hurry(device) as store:
-        add_turns(store, 0, turns)
+    # Apart, since a command's peak memory would start from this program's.
+    with ProcessPoolExecutor(1) as builder:
+        builder.submit(build, device, turns).result()
     served: list[float] = []
-    later = []
     with paired(device, laptop, served):
         first, pulling = timed(laptop, "sync")
-        for round_ in range(3):
-            with Store(device) as store:
-                add_turns(store, turns + round_ * CHANGED_TURNS, CHANGED_TURNS)
-            later.append(timed(laptop, "sync")[0])
+        later = later_syncs(device, laptop)
     with paired(new_device, laptop, served):
         restore, pushing = timed(laptop, "sync")
-    if {count_turns(home) for home in (device, laptop, new_device)} != {turns + 3 * CHANGED_TURNS}:
+    counts = {count_turns(home) for home in (device, laptop, new_device)}
+    if counts != {turns + LATER_SYNCS * CHANGED_TURNS}:
         sys.exit("The copies differ.")
     print(f"{turns:,} turns, with their facts (synthetic words)")
     print(f"  first sync: {first:.1f} s; laptop {pulling:.0f} MB, device {served[0]:.0f} MB")
-    print(f"  {CHANGED_TURNS} more turns: {statistics.median(later):.2f} s, with start-up")
+    print(
+        f"  {CHANGED_TURNS} more turns, with start-up: {statistics.median(later[:-1]):.2f} s; "
+        f"with two facts, {later[-1]:.2f} s"
+    )
     print(
         f"  restoring a device: {restore:.1f} s; laptop {pushing:.0f} MB, device {served[1]:.0f} MB"
     )

@@ -60,8 +60,8 @@ def turn_id(number: int) -> str:
     return hashlib.sha256(b"%d" % number).hexdigest()[:32]
 
 
-def add_turns(store: Store, first: int, count: int) -> None:
-    """With their facts, up to now. Echo has learned from them all."""
+def add_turns(store: Store, first: int, count: int, *, with_facts: bool = True) -> None:
+    """Up to now. Echo has learned from them all."""
     language, now = Language(first + 1), store.clock.now()
 
     def rows(seq: int) -> Iterator[tuple[object, ...]]:
@@ -78,7 +78,8 @@ def add_turns(store: Store, first: int, count: int) -> None:
         insert(store, "entries", columns, rows(seq := store.stamp()["seq"]))
         store.witness(seq + count)
         store.query("delete from unlearned")
-        _add_facts(store, language, range(first + 2, first + count, 2 * TURNS_A_FACT))
+        if with_facts:
+            _add_facts(store, language, range(first + 2, first + count, 2 * TURNS_A_FACT))
 
 
 def _add_facts(store: Store, language: Language, turns: range) -> None:

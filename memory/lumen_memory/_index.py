@@ -18,7 +18,7 @@ from lumen_memory._store import Store
 from lumen_memory._when import find_periods
 from lumen_memory._words import terms
 
-_ROWS_AT_ONCE = 200
+_ROWS_AT_ONCE = 1000
 _EMBEDDED_AT_ONCE = 32
 _ROWS_A_VECTOR = 16  # indexed in less time than one passage is embedded
 _BACKLOG = 64

@@ -17,6 +17,7 @@ from lumen_memory._recall.ranking import Ranker, weights_for
 from lumen_memory._recall.tables import KINDS, ensure_tables
 from lumen_memory._store import Store
 
+_CACHE_KB = 64_000  # one search reads 2,000 scattered pages, and a growing draft the same again
 _REASONS = 4
 _REPEAT_PENALTY = 3.0
 
@@ -42,6 +43,7 @@ class Searcher:
 
     def __init__(self, store: Store, embedder: Embedder | None) -> None:
         self._store, self._ranker = store, Ranker(store, embedder)
+        store.query(f"pragma cache_size = -{_CACHE_KB}")
 
     def mark_used(self, refs: Iterable[str]) -> None:
         """Notes that these memories served today, so that they start to fade anew."""
@@ -76,7 +78,8 @@ class Searcher:
         matches, features = found
         weights, names = weights_for(features), list(features)
         parts = np.stack([weights[name] * features[name] for name in names], axis=1)
-        lifts = parts - parts.mean(axis=0)
+        reasons, variants = _variants(tuple(names))
+        lifts = (parts - parts.mean(axis=0)) @ variants
         listed = zip(matches.values["kind"], matches.values["ref"], strict=True)
         wanted = [kind in kinds and ref not in exclude for kind, ref in listed]
         scores = _without_repeats(np.where(wanted, parts.sum(axis=1), -np.inf), matches)
@@ -105,19 +108,22 @@ class Searcher:
                 role=source.role,
                 speaker=source.speaker,
                 conversation=source.conversation,
-                why=_reasons(names, lifts[index]),
+                why=_strongest(reasons, lifts[index]),
             )
         return list(hits.values())
 
 
-def _reasons(names: Sequence[str], lifts: Column) -> dict[str, float]:
-    """A feature's variants, named after a comma, count with it."""
-    totals: dict[str, float] = {}
-    for name, lift in zip(names, lifts.tolist(), strict=True):
-        reason = name.partition(",")[0]
-        totals[reason] = totals.get(reason, 0) + lift
-    strongest = sorted(totals.items(), key=lambda total: -total[1])[:_REASONS]
-    return {reason: round(lift, 2) for reason, lift in strongest if lift > 0.05}
+@cache
+def _variants(features: tuple[str, ...]) -> tuple[list[str], Column]:
+    """The reasons, and each one's features. A variant, named after a comma, counts with its own."""
+    owners = [name.partition(",")[0] for name in features]
+    reasons = list(dict.fromkeys(owners))
+    return reasons, np.array([[owner == reason for reason in reasons] for owner in owners], float)
+
+
+def _strongest(reasons: Sequence[str], lifts: Column) -> dict[str, float]:
+    best = np.argsort(-lifts, kind="stable")[:_REASONS].tolist()
+    return {reasons[i]: round(float(lifts[i]), 2) for i in best if lifts[i] > 0.05}
 
 
 def _without_repeats(scores: Column, matches: Matches) -> Column:

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from lumen_memory._cards import edit_card, get_card
@@ -317,3 +319,21 @@ def test_a_bad_batch_is_refused_and_leaves_no_bookmark(device, changes):
 def test_only_synced_tables_can_be_merged_into(device):
     with pytest.raises(RowError, match="no table"):
         merge_rows(device, "local", [{"key": "replica", "value": "1"}])
+
+
+def test_the_work_of_a_later_sync_does_not_grow_with_the_memory(laptop, device):
+    """In SQLite's own count of its steps, which no load on the machine can change."""
+    work = []
+    for count in (20, 400):
+        with device.transaction():
+            for number in range(count):
+                device.learn(device.say(f"Jar {count} {number}."), f"jar {number}")
+        laptop.sync(device)
+        device.say("One more.")
+        update_index(device, None)
+        steps = []
+        for copy in (laptop, device):
+            copy.connection.set_progress_handler(partial(steps.append, 1), 10)
+        laptop.sync(device)
+        work.append(len(steps))
+    assert work[1] < 1.5 * work[0]

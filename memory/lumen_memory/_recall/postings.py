@@ -3,8 +3,8 @@
 import json
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,14 +58,17 @@ def numbers(store: Store, select: str, parameters: Sequence[object]) -> Numbers:
 class Postings:
     rarity: dict[str, float]  # each term's inverse document frequency
     holders: dict[str, list[tuple[Numbers, float]]]  # by kind: passages, and what they earn
+    _totals: dict[str, NDArray[Any]] = field(default_factory=dict)
 
     def best(self, kind: str, count: int, within: Numbers | None = None) -> list[int]:
         """The passages that hold the most of the terms, by rarity; the newest among equals."""
         if not (lists := self.holders[kind]):
             return []
-        earned = np.repeat([rarity for _, rarity in lists], [len(held) for held, _ in lists])
-        totals = np.bincount(np.concatenate([held for held, _ in lists]), earned)
-        found = np.flatnonzero(totals) if within is None else within[within < len(totals)]
+        if (totals := self._totals.get(kind)) is None:
+            earned = np.repeat([rarity for _, rarity in lists], [len(held) for held, _ in lists])
+            totals = np.bincount(np.concatenate([held for held, _ in lists]), earned)
+            self._totals[kind] = totals
+        found = np.flatnonzero(totals > 0) if within is None else within[within < len(totals)]
         found = found[totals[found] > 0][::-1]
         if len(found) > count:
             found = found[totals[found] >= np.partition(totals[found], -count)[-count]]

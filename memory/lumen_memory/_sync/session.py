@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from lumen_memory._index import update_index
-from lumen_memory._mirror import refresh_mirror
+from lumen_memory._mirror import refresh_mirror, take_in_edits
 from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
 from lumen_memory._sync import journal, messages
@@ -101,6 +101,6 @@ def _prepare(store: Store) -> list[str]:
     """Brings into the journal what was changed outside the memory file."""
     journal.open_journal(store)
     watch_vectors(store)
-    problems = refresh_mirror(store) + scan_skills(store)
+    problems = take_in_edits(store) + scan_skills(store)
     scrub(store)
     return problems
