@@ -24,7 +24,16 @@ VOICES = ("piper-ljspeech", "piper-john", "piper-cori")
 PACES = (0.9, 1.15)
 PITCHES = (0.9, 1.0, 1.12)
 CALLS = ("{}!", "{}?", "{}, where did I park?", "{} add rice to the list.")
-RHYMES = ("Hey Petco.", "Hey, Marco!", "Play techno.", "A gecko.", "Hey, hello.", "The echo.")
+RHYMES = (
+    "Hey Petco.",
+    "Hey, Marco!",
+    "Play techno.",
+    "A gecko.",
+    "Hey, hello.",
+    "The echo.",
+    "Hey gecko!",
+    "Hey, I can go.",
+)
 random = np.random.default_rng(7)
 
 
@@ -63,14 +72,14 @@ def other_speech(listener: Listener, voices: list[Piper], lines: list[str], minu
     for line, voice in zip(lines, cycle(voices), strict=False):
         words = " ".join(words for _, words in speakable(line[:300], "en"))
         dry, before = voice.speak(words), seconds
-        for pitch in PITCHES[::2]:
+        for pitch in PITCHES:
             sound, started = in_a_room(dry, voice.rate * pitch), time.process_time()
             if wakes(listener, sound):
                 false_wakes += 1
                 print(f"  woke on: {words}", flush=True)
             busy += time.process_time() - started
             seconds += len(dry) / voice.rate / pitch
-        if seconds // 300 > before // 300:
+        if seconds // 120 > before // 120:
             print(f"  {false_wakes} wakes in {seconds / 60:.1f} minutes so far", flush=True)
         if seconds >= 60 * minutes:
             break

@@ -43,8 +43,16 @@ from lumen_mind._clock_setting import doubt_clock
 from lumen_mind._events import Announcement, Event, Failure, Ready
 from lumen_mind._mind import Mind
 from lumen_mind._runner import Runner
+from lumen_mind._slash import COMMANDS
 
 KEYS_HELP = "Tab 拼音, Esc stop\n↑history ←scroll\nF2 /mute, F3 /talk\n/pair, /time, /help"
+_OWN_COMMANDS = {
+    "/keys": "list the keys",
+    "/mute": "microphone off or on",
+    "/talk": "listen, without the wake phrase",
+    "/pair": "show a code for a laptop",
+}
+_IN_A_TERMINAL = {"/quit": "quit"}
 _NETWORK_TIME_S = 60  # after boot, by when a network would have set the clock
 _PATIENCE_S = 5  # for a part to stop
 _READING_S = 30  # that a fatal failure stays on the OLED
@@ -92,7 +100,7 @@ class Companion:
     ) -> None:
         self._home, self._hardware, self._terminal = home, hardware, terminal
         self._events: queue.SimpleQueue[object] = queue.SimpleQueue()
-        self._post = self._events.put
+        self._model = model
         self._stopping, self._wants_code = threading.Event(), threading.Event()
         self._screen_settings = self._settings("screen", ScreenSettings)
         self._key_settings = self._settings("keys", KeySettings)
@@ -100,9 +108,7 @@ class Companion:
             self._screen_settings.blank_minutes, pinyin=self._key_settings.pinyin
         )
         self._clock, self._gestures = Clock(home=home), Gestures()
-        self._runner = _WatchedRunner(
-            lambda: Mind(home, model, self._tell), self._on_mind, lambda: self._post(_Asked())
-        )
+        self._runner = _WatchedRunner(self._open_mind, self._on_mind, lambda: self._post(_Asked()))
         self._voice = Voice(home, self._runner, self._post, sound)
         self._oled: Oled | None = None
         self._switching_off = False
@@ -127,6 +133,12 @@ class Companion:
                 self._show()
         if self._failure:
             raise StoreError(self._failure)
+
+    def _post(self, event: object) -> None:
+        self._events.put(event)
+
+    def _open_mind(self) -> Mind:
+        return Mind(self._home, self._model, self._tell)
 
     def _start(self, parts: ExitStack) -> None:
         threading.Thread(target=dictionary, name="pinyin", daemon=True).start()
@@ -249,7 +261,7 @@ class Companion:
             self._runner.interrupt()
         draft = self.console.draft
         line = self.console.press(key)
-        match line.removeprefix("/") if line.startswith("/") else key.name:
+        match line[1:].lower() if line.startswith("/") else key.name:
             case "quit" if self._terminal or key.name == "quit":
                 self._stopping.set()
             case "mute":
@@ -261,6 +273,9 @@ class Companion:
                 self._wants_code.set()
             case "keys":
                 self.console.answer(KEYS_HELP)
+            case "help":
+                commands = _OWN_COMMANDS | (_IN_A_TERMINAL if self._terminal else {}) | COMMANDS
+                self.console.answer("\n".join(" - ".join(item) for item in commands.items()))
             case _ if line:
                 self._runner.say(line)
             case _ if self.console.draft != draft and not self.console.draft.startswith("/"):

@@ -23,10 +23,18 @@ from lumen_device._voice.checkup import check_voice
 from lumen_memory import StoreError, _machine
 from lumen_memory._clock import Clock
 from lumen_memory._commands.program import Workspace
+from lumen_memory._keeping.check import check_memory
 from lumen_memory._settings import load_section
 from lumen_memory._store import Store
 from lumen_mind._clock_setting import doubt_clock
-from lumen_mind._loading import chat_settings, load_chat_model, load_embedder
+from lumen_mind._loading import (
+    chat_settings,
+    is_url,
+    load_chat_model,
+    load_embedder,
+    server_at,
+    server_settings,
+)
 from lumen_models import ModelError
 from lumen_models._catalogue import catalogue, defaults
 
@@ -58,6 +66,7 @@ def examine(home: Path, model: str, hardware: Hardware | None) -> Iterator[Findi
     yield _try("memory", lambda: _memory(home))
     yield _try("clock", lambda: _clock(home))
     yield _try("chat model", lambda: _chat_model(home, model))
+    yield _try("model server", lambda: _model_server(home, model))
     yield _try("embedding", lambda: _embedding(home))
     if not hardware:
         yield Finding("hardware", "absent", "Not a Raspberry Pi: the terminal is screen and keys.")
@@ -101,10 +110,7 @@ def _require(wanted: object) -> None:
 
 
 def _memory(home: Path) -> str:
-    with Store(home) as store:
-        if store.value("pragma quick_check(1)") != "ok":
-            raise StoreError(f"{store.path} is damaged. Move it aside, then restore a copy.")
-        turns = store.value("select count(*) from entries where kind = 'turn'")
+    turns = check_memory(home)
     if (free := shutil.disk_usage(home).free // 10**6) < _LEAST_FREE_MB:
         raise StoreError(f"Only {free} MB are free in {home}. Remove a model, or other files.")
     return f"{turns:,} turns in {home}, with {free:,} MB free."
@@ -126,9 +132,30 @@ def _require_fetched(choice: str, kind: str) -> str:
 
 
 def _chat_model(home: Path, model: str) -> str:
-    name = _require_fetched(model or chat_settings(home).model, "chat")
+    local = (name for name in (model, chat_settings(home).model) if name and not is_url(name))
+    name = _require_fetched(next(local, ""), "chat")
     load_chat_model(home, name).close()
     return f"{name} loads."
+
+
+def _server_address(home: Path, model: str) -> str:
+    choices = (model, server_settings(home).url, chat_settings(home).model)
+    return next(filter(is_url, choices), "")
+
+
+def _model_server(home: Path, model: str) -> str:
+    from lumen_models._server import ServerError
+    from lumen_models._server_chat import ServerChat
+
+    if not (address := _server_address(home, model)):
+        raise PartError("None is set up;", "Echo needs none.", optional=True)
+    server = server_at(home, address)
+    with closing(ServerChat(server)) as chat:
+        try:
+            chat.try_out()
+        except ServerError as error:
+            raise ModelError(f"{server.url} {error}. Check it, its address and its key.") from None
+    return f"{server.url} answers."
 
 
 def _embedding(home: Path) -> str:

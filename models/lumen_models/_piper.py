@@ -7,8 +7,10 @@ import numpy as np
 import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
+from lumen_models._cores import cores
 from lumen_models._errors import ModelError
 from lumen_models._hearing import Samples
+from lumen_models._llama import usable_cores
 
 _FULL_STOP_S = 0.2  # Piper leaves no pause after a sentence
 
@@ -20,8 +22,8 @@ class Piper:
         """`pace` stretches the speech, and `steady` makes the same words give the same sound."""
         model = next(path.glob("*.onnx"), path) if path.is_dir() else path
         options = onnxruntime.SessionOptions()
-        # The chat model writes meanwhile: hold on to neither its cores nor its memory.
-        options.intra_op_num_threads = 2
+        options.intra_op_num_threads = min(4, usable_cores())
+        # The chat model writes between clauses: hold on to neither its cores nor its memory.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_cpu_mem_arena = False
         options.log_severity_level = 3
@@ -39,6 +41,7 @@ class Piper:
         self.speak("a")  # the first run is slow
 
     def speak(self, text: str) -> Samples:
-        pieces = [chunk.audio_float_array for chunk in self._voice.synthesize(text, self._manner)]
+        with cores.urgently():
+            pieces = [part.audio_float_array for part in self._voice.synthesize(text, self._manner)]
         pause = _FULL_STOP_S if text.endswith(tuple(".!?。")) else 0
         return np.concatenate([*pieces, np.zeros(int(pause * self.rate))], dtype=np.float32)

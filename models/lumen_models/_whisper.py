@@ -10,6 +10,7 @@ from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_compression_ratio, get_suppressed_tokens
 from opencc import OpenCC
 
+from lumen_models._cores import cores
 from lumen_models._errors import ModelError
 from lumen_models._hearing import FRAME, RATE, Samples
 from lumen_models._llama import usable_cores
@@ -22,6 +23,7 @@ _PIECE_S = 25
 _SETTLED_S = 8  # this much speech before a pause is not worked out again after it
 _FEWEST_BYTES_A_SECOND = 6  # speech in either language makes about twice as many
 _HAN = "\u3400-\u9fff"
+_LAST_WORD = re.compile(rf"\s*(?:[{_HAN}]|[^\s{_HAN}]+)\W*$")  # the sound may end within it
 _WIDE = str.maketrans(",?!:;", "，？！：；")
 
 
@@ -43,13 +45,16 @@ class Whisper:
     def begin(self, opening: str = "") -> "_Take":
         return _Take(self, opening)
 
+    @cores.urgently()
     def chance(self, opening: str, samples: Samples) -> float:
         tokenizer = self._tokenizer("en")
         tokens, frames = tokenizer.encode(f" {opening}"), len(samples) // _HOP
         encoded = self._encode(samples, _SHORT_S)
         result = self._whisper.model.align(encoded, tokenizer.sot_sequence, [tokens], frames)[0]
-        return float(min(result.text_token_probs))
+        # Only the two weakest count, so that one threshold serves phrases of any length.
+        return float(np.prod(sorted(result.text_token_probs)[:2]))
 
+    @cores.urgently()
     def transcribe(self, samples: Samples, opening: str = "") -> str:
         """Up to 30 s of speech."""
         if np.abs(samples).max(initial=0) < 1e-4:
@@ -113,15 +118,25 @@ class _Take:
     def feed(self, samples: Samples) -> None:
         self._pending.append(samples)
 
+    def guess(self) -> str | None:
+        sound = self._sound()
+        if len(sound) > _SETTLED_S * RATE:
+            return None  # so long a guess would hold up the end of the utterance
+        words = _LAST_WORD.sub("", self._whisper.transcribe(sound, self._opening))
+        return _capitalized(_joined(self._settled, words)) or None
+
     def text(self) -> str:
-        sound = np.concatenate([np.zeros(0, np.float32), *self._pending])
+        sound = self._sound()
         while len(sound) > _PIECE_S * RATE:
             cut = _quietest(sound, _PIECE_S * RATE * 3 // 5, _PIECE_S * RATE)
             self._settled, self._opening, sound = self._extended(sound[:cut]), "", sound[cut:]
         text, self._pending = self._extended(sound), [sound]
         if len(sound) > _SETTLED_S * RATE:
             self._settled, self._opening, self._pending = text, "", []
-        return text[:1].upper() + text[1:]
+        return _capitalized(text)
+
+    def _sound(self) -> Samples:
+        return np.concatenate([np.zeros(0, np.float32), *self._pending])
 
     def _extended(self, sound: Samples) -> str:
         return _joined(self._settled, self._words(sound, self._opening))
@@ -133,6 +148,10 @@ class _Take:
             return text
         cut = _quietest(sound, len(sound) // 4, len(sound) * 3 // 4)
         return _joined(self._words(sound[:cut], opening), self._words(sound[cut:], ""))
+
+
+def _capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _joined(text: str, more: str) -> str:

@@ -20,6 +20,7 @@ from lumen_memory._store import Store
 from lumen_memory._sync.server import SyncServer
 from lumen_memory._tombstones import bury
 from lumen_mind._mind import Mind
+from lumen_mind._slash import COMMANDS
 from lumen_mind._tools.schedule import pending
 
 MODEL = "smollm2-135m"
@@ -167,6 +168,18 @@ def test_pair_turns_sync_on_and_shows_the_code(board, home, on_oled, monkeypatch
         board.keyboard.press("enter")
         on_oled("Pairing code")
         assert [companion.console.view().code] == offered
+
+
+def test_help_lists_the_consoles_commands_and_the_minds(board, home, until, monkeypatch):
+    answers = []
+    with running_on(board, home, MODEL) as companion:
+        monkeypatch.setattr(companion.console, "answer", answers.append)
+        for line in ("/Help", "/keys"):
+            board.keyboard.type(line)
+            board.keyboard.press("enter")
+        until(lambda: len(answers) == 2)
+    listed = {line.split()[0] for line in answers[0].splitlines()}
+    assert listed == {"/pair", "/mute", "/talk", "/keys", *COMMANDS}  # /quit needs a terminal
 
 
 def test_a_missing_model_is_shown_and_then_ends_the_run(board, home, on_oled, monkeypatch):

@@ -13,7 +13,11 @@ import pytest
 import soundfile
 from PIL import Image
 
-from lumen_device._voice.wav import LONGEST_FILE_S, read_wav, write_wav
+from lumen_device._mocks.bench import running_on
+from lumen_device._mocks.board import MockBoard
+from lumen_device._voice.wav import LONGEST_FILE_S, WavSound, read_wav, write_wav
+from lumen_memory._log import all_turns
+from lumen_memory._store import Store
 from lumen_models._hearing import RATE, resampled
 
 
@@ -61,6 +65,41 @@ def test_talk_refuses_what_it_cannot_use(run, tmp_path, name, out, cause):
     done = run("lumen", "talk", tmp_path / name, "--out", tmp_path / out)
     assert done.returncode == 1
     assert cause in done.stderr
+
+
+def test_the_button_asks_the_screen_shows_and_a_key_cuts_the_reply_in_the_log_too(
+    home, configure, spoken, until, capsys, monkeypatch
+):
+    def replies():
+        with Store(home) as store:
+            return [turn.shown for turn in all_turns(store) if turn.role == "assistant"]
+
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    board, sound = MockBoard(), WavSound(hiss=0.002)
+    button = board.pins.pin(23)
+    Store(home).close()
+    with running_on(board, home, "smollm2-135m", sound) as echo:
+        until(lambda: 'Say "Hey Echo"' in capsys.readouterr().err)
+        until(lambda: echo.console.ready and button.when_changed)
+        button.drive_low()
+        until(lambda: echo.console.view().mood == "listening")
+        sound.say(spoken("Remember that the spare key is under the blue flower pot by the shed."))
+        until(lambda: sound.said_at)
+        button.drive_high()
+        until(lambda: replies() and sound.first_sound_at)
+        (whole,) = replies()
+        time.sleep(1)
+        board.keyboard.type("x")
+        until(lambda: replies() != [whole])
+        (kept,) = replies()
+        assert kept.startswith("Noted")
+        assert "shed" in whole
+        assert "shed" not in kept
+        board.keyboard.press("backspace")
+        board.keyboard.press("enter")  # skips to the end
+        until(lambda: "shed" in " ".join(echo.console.view().lines))
+        assert board.oled.image().getbbox()
 
 
 @contextmanager

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from lumen_device._voice import loading
-from lumen_device._voice.listener import Listener, Partial, Utterance, Woke, split_frames
+from lumen_device._voice.listener import Listener, Partial, Utterance, Woke, frames, split_frames
 from lumen_device._voice.mouth import TONE_RATE, tones
 from lumen_device._voice.settings import VoiceSettings
 from lumen_device._voice.wav import read_wav
@@ -85,6 +85,17 @@ def test_silence_noise_and_a_blip_make_no_turn(listener):
     assert signs(listener, 1) + list(listener.release()) == []
 
 
+@pytest.mark.parametrize("hum", [0, 0.03])
+def test_the_detector_rests_in_steady_noise_and_still_hears_faint_speech(spoken, hum):
+    speech = np.pad(spoken("Open the window.") / 20, (5 * RATE, 0))
+    noise = np.random.default_rng(3).normal(0, 0.001, len(speech))
+    noise += hum * np.sin(2 * np.pi * 50 * np.arange(len(speech)) / RATE)
+    sound = split_frames((speech + noise).astype(np.float32))
+    chances = list(map(SpeechDetector(), sound))
+    assert not any(chances[frames(1) : frames(4.9)])
+    assert max(chances) > 0.5
+
+
 def test_the_first_syllable_is_kept(listener, spoken):
     listener.listen(8)
     assert utterances(signs(listener, spoken("Fifteen is enough."), 2)) in (
@@ -102,6 +113,16 @@ def test_a_pause_for_thought_ends_nothing_and_the_draft_comes_first(listener, sp
     assert "bread" in text
     assert "milk" in text
     assert found[-2] == Partial(found[-1].text)
+
+
+@pytest.mark.parametrize("behind", [False, True])
+def test_whisper_drafts_in_mid_sentence_unless_it_is_behind(listener, spoken, behind):
+    listener.listen(8)
+    speech = spoken("I would like to walk along the river until we reach the old stone bridge.")
+    found = [s for f in split_frames(speech[:-RATE]) for s in listener.feed(f, behind=behind)]
+    drafts = [sign.text for sign in found if sign.fresh]
+    assert bool(drafts) != behind
+    assert all(draft.startswith("I would like") and draft[-1].isalpha() for draft in drafts)
 
 
 def test_a_held_button_outlasts_any_pause(listener, spoken):

@@ -169,6 +169,28 @@ def test_at_night_only_a_reminder_speaks_up(start, configure, monkeypatch, words
     assert words_in(rig.hear_out()).strip(".") == "open the window"
 
 
+def test_a_reminder_is_not_lost_while_the_devices_are_looked_for(start, words_in):
+    class Rescanned(WavSound):
+        meanwhile = None
+
+        def attach(self, settings, take, playback):
+            self.playback = playback
+            super().attach(settings, take, playback)
+
+        def mend(self, idle):
+            if idle and self.meanwhile:
+                self.playback.disconnect()
+                self.meanwhile()
+                self.meanwhile = None
+                time.sleep(0.3)
+                self.playback.connect(RATE, 0.0)
+            return []
+
+    rig = start(Rescanned)
+    rig.sound.meanwhile = lambda: rig.voice.hear(Announcement("reminder", "Open the window."))
+    assert "open the window" in words_in(rig.hear_out())
+
+
 def test_what_was_forgotten_is_not_said_again(start, words_in):
     rig = start()
     rig.answer("Your cousin is a pilot.")

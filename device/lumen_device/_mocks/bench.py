@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from lumen_device._companion import Companion
@@ -27,16 +27,19 @@ class _NoSound:
         pass
 
 
-@contextmanager
 def running_on(
     board: MockBoard, home: Path, model: str = "", sound: Sound | None = None
-) -> Iterator[Companion]:
+) -> AbstractContextManager[Companion]:
+    return running(Companion(home, model, board.hardware, sound=sound or _NoSound()))
+
+
+@contextmanager
+def running(companion: Companion) -> Iterator[Companion]:
     """Runs it on another thread. Its failure is raised here."""
-    companion = Companion(home, model, board.hardware, sound=sound or _NoSound())
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(companion.run)
+        run = pool.submit(companion.run)
         try:
             yield companion
         finally:
             companion.stop()
-            running.result()
+            run.result()

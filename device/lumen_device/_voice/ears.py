@@ -2,6 +2,7 @@
 
 import queue
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -13,8 +14,8 @@ from lumen_device._voice.playback import Playback
 from lumen_device._voice.settings import VoiceSettings
 from lumen_models._hearing import FRAME, Resampler, Samples
 
-_BACKLOG = 4000  # jobs, about a minute of sound; past it the machine can't keep up at all
-_BEHIND = 6
+_BACKLOG = 2000  # jobs, about a minute of sound; past it the machine can't keep up at all
+_BEHIND = 3
 
 
 class Ears:
@@ -30,6 +31,8 @@ class Ears:
         self._on_sign, self._on_change, self._on_error = on_sign, on_change, on_error
         self._listener: Listener | None = None
         self._barge_in: BargeIn | None = None
+        # They go with the microphone's next block: each waking of this thread stalls the model.
+        self._played: deque[tuple[Samples, int]] = deque(maxlen=32)
         self._resampler = Resampler()
         self._left_over: Samples = np.zeros(0, np.float32)
         self._garbled = 0  # frames of quiet to await, after words spoken over Echo
@@ -47,8 +50,8 @@ class Ears:
 
     def fit(self, listener: Listener, settings: VoiceSettings) -> None:
         if settings.echo_cancellation:
-            self._barge_in = barge_in = BargeIn()
-            self._playback.on_pull = lambda *played: self._offer(partial(barge_in.play, *played))
+            self._barge_in = BargeIn()
+            self._playback.on_pull = lambda samples, rate: self._played.append((samples, rate))
         self._listener = listener
 
     def is_open(self) -> bool:
@@ -59,10 +62,11 @@ class Ears:
 
     def take(self, samples: Samples, rate: int, latency: float) -> None:
         """For the microphone's callback. No samples mean that the microphone is gone."""
-        if len(samples):
-            self._offer(partial(self._hear, samples, rate, self._playback.is_audible(latency)))
-        else:
+        played = [self._played.popleft() for _ in range(len(self._played))]
+        if not len(samples):
             self.shut()
+        elif self._listener and not self.muted and self._jobs.qsize() < _BACKLOG:
+            self.do(partial(self._hear, samples, rate, self._playback.is_audible(latency), played))
 
     def do(self, job: Callable[[], object]) -> None:
         """Runs a job in its place among the sound."""
@@ -93,10 +97,6 @@ class Ears:
 
         self.do(act)
 
-    def _offer(self, job: Callable[[], object]) -> None:
-        if self._listener and not self.muted and self._jobs.qsize() < _BACKLOG:
-            self._jobs.put(job)
-
     def _run(self) -> None:
         while job := self._jobs.get():
             try:
@@ -111,9 +111,14 @@ class Ears:
             if not (self.muted and getattr(sign, "text", True)):
                 self._on_sign(sign)
 
-    def _hear(self, samples: Samples, rate: int, deaf: bool) -> None:
+    def _hear(
+        self, samples: Samples, rate: int, deaf: bool, played: list[tuple[Samples, int]]
+    ) -> None:
         if self._listener is None or self.muted:
             return
+        if self._barge_in:
+            for block in played:
+                self._barge_in.play(*block)
         sound = np.concatenate([self._left_over, self._resampler(samples, rate)])
         whole = len(sound) - len(sound) % FRAME
         self._left_over = sound[whole:]

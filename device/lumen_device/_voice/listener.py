@@ -24,6 +24,7 @@ def split_frames(samples: Samples) -> Samples:
 
 
 BREATH = frames(0.25)  # at a pause this long, the words so far are worked out
+GUESS_EVERY = frames(1.3)  # of speech without such a pause
 LEAD_IN = frames(0.5)  # speech is noticed late, so this much before it is kept
 SHORTEST = frames(0.16)
 LONGEST_S = 60.0
@@ -65,7 +66,7 @@ class Listener:
         self._take: Transcription | None = None
         self._text, self._settled = "", True
         self._held = self._at_once = self._just_woke = False
-        self._window = self._voiced = self._length = 0
+        self._window = self._voiced = self._length = self._unguessed = 0
         self._quiet = self._since_deaf = frames(60)
 
     @property
@@ -128,6 +129,11 @@ class Listener:
             sound = np.concatenate(self._lead_in)
             self._lead_in.clear()
             yield from self._show(self._take.feed(sound))
+        # Time spent behind counts against a guess, so a slow machine makes few or none.
+        self._unguessed += -2 if behind else voiced
+        if self._unguessed >= GUESS_EVERY:
+            self._unguessed = 0
+            yield from self._show(self._take.guess())
         yield from self._consider_ending(behind)
 
     def _watch(self, frame: Samples, voiced: bool) -> Iterator[Sign]:
@@ -140,7 +146,7 @@ class Listener:
 
     def _begin(self, take: Transcription) -> None:
         self._take = take
-        self._voiced = self._length = 0
+        self._voiced = self._length = self._unguessed = 0
         self._at_once = self._since_deaf <= BREATH and not self._held
 
     def _consider_ending(self, behind: bool) -> Iterator[Sign]:
@@ -154,7 +160,7 @@ class Listener:
 
     def _settle(self) -> Iterator[Sign]:
         if self._take and not self._settled and self._voiced >= SHORTEST:
-            self._settled = True
+            self._settled, self._unguessed = True, min(0, self._unguessed)
             yield from self._show(self._take.text())
 
     def _show(self, text: str | None) -> Iterator[Sign]:

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
@@ -19,6 +20,7 @@ from lumen_models._speech import Synthesizer
 TONE_RATE = 22050
 _AHEAD_S = 6.0  # more would take time from the chat model, and be wasted by an interruption
 _POLL_S = 0.02
+_HEAD_START_S = 0.003  # for the first clause to claim the cores before the next token does
 
 
 @dataclass(eq=False)
@@ -94,6 +96,12 @@ class Mouth:
             self._changed.notify()
         self._thread.join()
 
+    @property
+    def under_way(self) -> bool:
+        """From the first chime or synthesis, which is before `speaking`."""
+        with self._changed:
+            return any(speech.started for speech in self._speeches)
+
     def begin(self, *, typed: bool = False) -> Speech:
         """A reply, to `write` to and `finish`."""
         return self._queue(Speech(is_reply=True, typed=typed, invites=not typed))
@@ -102,6 +110,8 @@ class Mouth:
         with self._changed:
             speech.clauses.text += text
             self._changed.notify()
+        if not speech.started:
+            time.sleep(_HEAD_START_S)
 
     def finish(self, speech: Speech) -> None:
         with self._changed:

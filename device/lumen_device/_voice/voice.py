@@ -59,7 +59,7 @@ class Voice:
         self._reply: Speech | None = None  # the one that the mind is writing
         self._last_said = self._drafted = ""
         self._born = time.monotonic()
-        self._chose_volume = False
+        self._chose_volume = self._mending = False
         self._state: State = "idle"
         self._told: set[str] = set()
         self._turn_lock, self._state_lock = threading.RLock(), threading.Lock()
@@ -135,10 +135,7 @@ class Voice:
         reported: set[str] = set()
         while not self._closed.is_set():
             self._mouth.volume = self._volume()
-            try:
-                troubles = set(self._sound.mend(self._state in ("idle", "muted")))
-            except Exception as error:
-                troubles = {explain(error)}
+            troubles = self._mend()
             for trouble in sorted(troubles - reported):
                 self._emit(VoiceNotice(trouble))
             reported = troubles
@@ -146,6 +143,17 @@ class Voice:
         self._sound.close()
         self._ears.close()
         self._mouth.close()
+
+    def _mend(self) -> set[str]:
+        """Looking for one device closes the other too, so speech waits until that is over."""
+        self._mending = True
+        try:
+            idle = self._state in ("idle", "muted") and not self._mouth.under_way
+            return set(self._sound.mend(idle))
+        except Exception as error:
+            return {explain(error)}
+        finally:
+            self._mending = False
 
     def _read_settings(self) -> None:
         self._settings = voice_settings(self._home)
@@ -251,7 +259,7 @@ class Voice:
 
     def _must_wait(self) -> bool:
         warming = self._mouth.voices is None and time.monotonic() < self._born + _WARM_UP_S
-        return warming or self._ears.is_taking()
+        return warming or self._mending or self._ears.is_taking()
 
     def _on_speech(self, ended: Speech | None) -> None:
         if ended and ended.invites:

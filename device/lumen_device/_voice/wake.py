@@ -22,7 +22,7 @@ _SPAN = round(3 * _PER_SECOND)
 _SHORTEST = round(0.3 * _PER_SECOND)
 _A_WORD = round(0.6 * _PER_SECOND)
 # Of the recognizer's chance for the phrase. Between the two, its transcript decides.
-_LIKELY, _POSSIBLE = 0.04, 0.002
+_LIKELY, _POSSIBLE = 0.01, 0.0001
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}_]+(?:'[a-z]+)?")
 # Spellings that sound alike, since a recognizer spells a name as it pleases.
 _ALIKE = [
@@ -118,9 +118,13 @@ class WakePhrase:
         return take
 
     def _resembles(self, text: str) -> bool:
-        """A misheard phrase has other vowels, as in "hey, I go". A rhyme has other consonants."""
+        """A misheard phrase has other vowels, as in "hey, I go". A rhyme has other consonants.
+
+        A last vowel that fades into the room may be lost, or be heard as in "hey, I call".
+        """
+        pattern = re.sub("-$", "(-[lmnr]?)?", _consonants(self._sound))
         openings = accumulate(map(_sound_of, _WORD.findall(text)[:6]))
-        return _consonants(self._sound) in map(_consonants, openings)
+        return any(re.fullmatch(pattern, _consonants(opening)) for opening in openings)
 
     def _find(self, text: str) -> int | None:
         """Where the phrase ends, if it starts at the first or second word."""

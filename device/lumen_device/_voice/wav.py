@@ -3,6 +3,7 @@
 import io
 import threading
 import time
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -43,7 +44,9 @@ class WavSound:
 
     hears = True
 
-    def __init__(self) -> None:
+    def __init__(self, hiss: float = 0.0) -> None:
+        """`hiss` is the level of the microphone's own noise."""
+        self._hiss = np.random.default_rng(0).normal(0, hiss, (100, FRAME)).astype(np.float32)
         self.said_at = self.first_sound_at = 0.0  # of the last `say`, on the monotonic clock
         self._waiting: Samples = np.zeros(0, np.float32)
         self._recorded: list[Samples] = []
@@ -72,7 +75,7 @@ class WavSound:
         return np.concatenate([np.zeros(0, np.float32), *blocks])
 
     def _run(self, take: Take, playback: Playback) -> None:
-        due = time.monotonic()
+        due, noise = time.monotonic(), cycle(self._hiss)
         while not self._closed.wait(max(0, (due := due + FRAME / RATE) - time.monotonic())):
             played = playback.pull(FRAME)
             with self._lock:
@@ -83,4 +86,6 @@ class WavSound:
                     self._recorded.append(played)
                     if self.said_at and not self.first_sound_at:
                         self.first_sound_at = time.monotonic()
-            take(np.pad(heard, (0, FRAME - len(heard))), RATE, 0.0)
+            block = next(noise).copy()
+            block[: len(heard)] += heard
+            take(block, RATE, 0.0)
