@@ -37,7 +37,8 @@ def in_echo(choice: str, tokens: int) -> list[Run]:
 
     def timed_reply(messages: Sequence[Message], **options: Any) -> Generator[str, None, None]:
         runs.append(run := Run(model.render(messages)))
-        with closing(reply(messages, **options | {"max_tokens": tokens})) as pieces:
+        options["max_tokens"] = tokens
+        with closing(reply(messages, **options)) as pieces:
             for piece in pieces:
                 run.moments.append(time.perf_counter())
                 yield piece
