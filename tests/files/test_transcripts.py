@@ -184,3 +184,9 @@ def test_forgetting_on_a_copy_that_missed_the_undo_still_holds(
     forget("marzipan", other)
     merge(*(store, other)[:: 1 if first else -1])
     assert texts(store) == texts(other) == ["I play the oboe,…", *(c["text"] for c in chat[2:])]
+
+
+def test_an_absurd_time_costs_only_its_turn(bring, chat):
+    chat[0]["at"] = f"2026-04-22 09:{'9' * 30}:00"
+    report = bring("talk.jsonl", chat)
+    assert report.added["turn"] == 3 and "unclear" in report.problems[0]
