@@ -39,6 +39,9 @@ class _Take:
             return written(self._settled)
         return written([*self._settled, json.loads(self._recognizer.PartialResult())["partial"]])
 
+    def guess(self) -> None:
+        return None
+
     def text(self) -> str:
         self._settled.append(json.loads(self._recognizer.FinalResult())["text"])
         return written(self._settled)
