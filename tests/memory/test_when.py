@@ -70,6 +70,9 @@ twenty-one days ago | 05-26
 10 days back | 06-06
 a week ago | 06-06..06-12
 a fortnight ago | 05-30..06-05
+in precisely three weeks | 07-07
+a week ago today | 06-09
+two years ago yesterday | 2025-06-15
 two months ago | 04-01..04-30
 five years ago | 2022-01-01..2022-12-31
 a decade ago | 2017-01-01..2017-12-31

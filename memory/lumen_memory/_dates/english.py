@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from datetime import date, timedelta
 
+from dateutil.relativedelta import relativedelta
+
 from lumen_memory._dates import reckoning as reckon
 from lumen_memory._dates.reckoning import Moment, Rules, Stretch, Tense, fixed
 
@@ -25,6 +27,7 @@ _THIRDS = {"early": 0, "start": 0, "beginning": 0, "mid": 1, "middle": 1, "late"
 _NUMBER = rf"\d{{1,3}}|(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_ONES[:9])}))?|{'|'.join(_ONES)}"
 _VAGUE = r"(?:a )?couple(?: of)?|(?:a )?few|several|some"
 _COUNT = rf"(?:(?P<count>{_NUMBER}|an?)|(?P<vague>{_VAGUE}))"
+_HEDGE = r"(?:(?:about|around|roughly|exactly|precisely|just|only|another) )"
 _UNIT = r"(?P<unit>day|night|weekend|week|fortnight|month|year|decade)s?"
 _ORDINAL = rf"(?:twenty[- ]|thirty[- ])?(?:{'|'.join(_ORDINALS)})|thirtieth"
 _DAY = rf"(?P<day>\d{{1,2}}(?:st|nd|rd|th)?|{_ORDINAL})"
@@ -178,8 +181,8 @@ def _the_other_day(match: re.Match[str], now: Moment) -> Stretch:
 
 
 @rules.reads(
-    rf"{_COUNT} {_UNIT} (?P<way>ago|back|from (?:now|today))",
-    rf"(?P<way>in) (?:about |around )?{_COUNT} {_UNIT}(?:['’]s? time| time| from now)?",
+    rf"(?:exactly )?{_COUNT} {_UNIT} (?P<way>ago|back|from (?:now|today))",
+    rf"(?P<way>in) {_HEDGE}?{_COUNT} {_UNIT}(?:['’]s? time| time| from now)?",
 )
 def _counted(match: re.Match[str], now: Moment) -> Stretch | None:
     way = match["way"].lower()
@@ -201,6 +204,16 @@ def _counted(match: re.Match[str], now: Moment) -> Stretch | None:
         return reckon.day(now.today, 7 * count)
     near, far = (reckon.day(now.today, 7 * count + n) for n in (-3, 3))
     return reckon.between(near, far, wording)
+
+
+@rules.reads(rf"(?P<count>an?|{_NUMBER}) {_UNIT} ago (?:(?P<yesterday>yesterday)|today|tonight)")
+def _ago_to_the_day(match: re.Match[str], now: Moment) -> Stretch:
+    unit, size = _unit(match)
+    count = size * _number(match["count"])
+    months = count * {"month": 1, "year": 12}.get(unit, 0)
+    days = 0 if months else count * (1 if unit == "day" else 7)
+    then = now.today - relativedelta(months=months, days=days)
+    return reckon.day(then, -bool(match["yesterday"]))
 
 
 @rules.reads(rf"{_STEP} (?P<unit>weekend|week|month|year)")
