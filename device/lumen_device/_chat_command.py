@@ -1,19 +1,21 @@
 """`lumen chat` and `lumen sleep`."""
 
+from contextlib import ExitStack
+
 import click
 
 from lumen_memory._commands.program import Workspace
 from lumen_mind._consolidation import consolidate
 from lumen_mind._conversation import Conversation
 from lumen_mind._learning.learner import Learner
-from lumen_mind._loading import load_embedder
+from lumen_mind._loading import load_chat_model, load_consolidation_model, load_embedder
 from lumen_mind._lock import claim_home
 from lumen_mind._reader import Reader
 
 
 @click.command()
 @click.option("--jsonl", is_flag=True, help="Speak JSON Lines, for programs.")
-@click.option("--model", default="", help="A catalogue name or a GGUF file.")
+@click.option("--model", default="", help="A catalogue name, a GGUF file or a server's URL.")
 @click.pass_obj
 def chat(workspace: Workspace, jsonl: bool, model: str) -> None:
     """Talk to Echo in this terminal."""
@@ -25,16 +27,18 @@ def chat(workspace: Workspace, jsonl: bool, model: str) -> None:
 
 
 @click.command()
+@click.option("--model", default="", help="A larger model, to look for facts that are outdated.")
 @click.pass_obj
-def sleep(workspace: Workspace) -> None:
+def sleep(workspace: Workspace, model: str) -> None:
     """End the conversation, and finish all pending work on the memory."""
-    lock = claim_home(workspace.home)
-    try:
-        store, embedder = workspace.store, load_embedder(workspace.home)
+    home = workspace.home
+    with ExitStack() as parts:
+        parts.callback(claim_home(home).release)
+        store, embedder = workspace.store, load_embedder(home)
+        if adviser := load_chat_model(home, model) if model else load_consolidation_model(home):
+            parts.callback(adviser.close)
         conversation = Conversation(store)
         conversation.repair()
         conversation.end()
-        for problem in consolidate(store, embedder, Learner(store, Reader(embedder))):
+        for problem in consolidate(store, embedder, Learner(store, Reader(embedder)), adviser):
             click.echo(problem, err=True)
-    finally:
-        lock.release()

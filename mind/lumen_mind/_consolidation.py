@@ -1,34 +1,116 @@
 """The work that waits for a quiet moment, in steps small enough to give way to a key."""
 
+import time
+from contextlib import suppress
+
+from lumen_memory import StoreError
 from lumen_memory._cards import update_next_card
 from lumen_memory._embedder import Embedder
-from lumen_memory._index import update_index
-from lumen_memory._mirror import refresh_mirror
+from lumen_memory._index import catch_up_index, update_index
+from lumen_memory._keeping.upkeep import Upkeep, back_up_if_due
+from lumen_memory._mirror import refresh_mirror, take_in_edits
 from lumen_memory._scrub import scrub
+from lumen_memory._search import Searcher
 from lumen_memory._store import Store
 from lumen_mind._learning.learner import Learner
+from lumen_mind._learning.second_opinion import SecondOpinion
+from lumen_models import ModelError
+from lumen_models._chat import Cancelled, ChatModel
 
 _PASSAGES_A_STEP = 8
+_LEARNED_AT_ONCE = 16  # turns; a larger import or sync waits until Echo is idle
+# Writing a large memory's editable files takes seconds and can't give way, so it waits for a lull.
+_LARGE_BYTES, _QUIET_S = 32 * 2**20, 30
+_RETRY_S = 600
 
 
-def consolidate_step(store: Store, embedder: Embedder, learner: Learner) -> bool:
-    """False, with nothing written, once all is done."""
-    scrub(store)
-    return (
-        update_index(store, embedder, limit=_PASSAGES_A_STEP)
-        or learner.learn_next()
-        or update_next_card(store)
-    )
+class Consolidator:
+    def __init__(
+        self, store: Store, embedder: Embedder, learner: Learner, adviser: ChatModel | None
+    ) -> None:
+        self._store, self._embedder, self._learner = store, embedder, learner
+        self._upkeep = Upkeep(store)
+        self._opinion = adviser and SecondOpinion(
+            store, Searcher(store, embedder), learner, adviser
+        )
+        self._merged_at: int | None = None
+        self._mirror_due_at: float | None = None
+        self._opinion_due_at = 0.0
+        self._problems: list[str] = []
+
+    def close(self) -> None:
+        with suppress(StoreError):  # the files are a convenience
+            refresh_mirror(self._store)
+
+    def take_in_edits(self) -> list[str]:
+        """Returns what the user should be told, of the edits and of the work since."""
+        problems, self._problems = self._problems, []
+        return problems + take_in_edits(self._store)
+
+    def catch_up(self) -> None:
+        """The little that a turn can wait for."""
+        if not self._store.value("select 1 from unlearned limit 1 offset ?", [_LEARNED_AT_ONCE]):
+            while self._learner.learn_next():
+                pass
+        catch_up_index(self._store, self._embedder)
+
+    def step(self) -> bool:
+        """What follows each change. False, with nothing written, once all is done."""
+        scrub(self._store)
+        is_large = self._store.size() > _LARGE_BYTES
+        self._mirror_due_at = time.monotonic() + _QUIET_S * is_large
+        return (
+            update_index(self._store, self._embedder, limit=_PASSAGES_A_STEP)
+            or self._learner.learn_next()
+            or update_next_card(self._store)
+            or self._merge_duplicates()
+        )
+
+    def step_at_rest(self, cancelled: Cancelled) -> bool:
+        """What falls due with time."""
+        if self._mirror_due_at is not None and time.monotonic() >= self._mirror_due_at:
+            self._mirror_due_at = None
+            self._problems += refresh_mirror(self._store)
+            return True
+        return self._ask_opinion(cancelled) or self._upkeep.step(cancelled)
+
+    def _ask_opinion(self, cancelled: Cancelled) -> bool:
+        if not self._opinion or time.monotonic() < self._opinion_due_at:
+            return False
+        try:
+            return self._opinion.step(cancelled)
+        except ModelError as error:
+            self._problems.append(str(error))
+            self._opinion_due_at = time.monotonic() + _RETRY_S
+            return False
+
+    def _merge_duplicates(self) -> bool:
+        """Only another program's writes, such as a sync's, can bring them."""
+        if self._merged_at == (changes := self._store.outside_changes()):
+            return False
+        self._learner.merge_duplicates()
+        self._merged_at = changes
+        return True
 
 
-def consolidate(store: Store, embedder: Embedder, learner: Learner) -> list[str]:
-    """Does it all. Returns what is wrong with the user's edits, if anything."""
+def consolidate(
+    store: Store, embedder: Embedder, learner: Learner, adviser: ChatModel | None = None
+) -> list[str]:
+    """Does it all. Returns what is wrong with the user's edits, the adviser or the backup."""
     problems = refresh_mirror(store)
     scrub(store)
     while learner.learn_next():
         pass
     learner.merge_duplicates()
+    if adviser:
+        update_index(store, embedder)
+        opinion = SecondOpinion(store, Searcher(store, embedder), learner, adviser)
+        try:
+            while opinion.step():
+                pass
+        except ModelError as error:
+            problems.append(str(error))
     while update_next_card(store):
         pass
     update_index(store, embedder)
-    return problems + refresh_mirror(store)
+    return problems + refresh_mirror(store) + back_up_if_due(store)

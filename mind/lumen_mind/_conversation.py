@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from typing import Any
 
 from lumen_memory import StoreError
-from lumen_memory._cards import CARD_CHARACTERS, update_card
+from lumen_memory._cards import CARD_CHARACTERS, Card, cards, update_card
 from lumen_memory._log import Entry, Kind, Role, ancestry, append, conversation_entries, get_entry
 from lumen_memory._store import Store, new_id
 from lumen_memory._summary import choose_sentences
@@ -45,6 +45,13 @@ class Conversation:
         """The newest first."""
         recent = islice(ancestry(self._store, self.leaf), 8 * count)
         return list(islice((e for e in recent if (e.kind, e.role) == ("turn", role)), count))
+
+    def recent_cards(self, count: int) -> list[Card]:
+        """The newest first. Those that are behind are made now, but not a whole import's."""
+        latest = "select conversation from entries order by epoch desc limit 500"
+        for row in self._store.query(f"select * from uncarded where conversation in ({latest})"):
+            update_card(self._store, row[0])
+        return cards(self._store, limit=count)
 
     def has_lapsed(self, pause: timedelta) -> bool:
         last = get_entry(self._store, self.leaf)

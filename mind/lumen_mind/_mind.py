@@ -1,21 +1,20 @@
 """One turn: log, recall, understand, decide, update."""
 
-from collections.abc import Generator, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
 from lumen_memory import StoreError
-from lumen_memory._index import update_index
+from lumen_memory._errors import DamagedError
 from lumen_memory._log import Entry, storable
-from lumen_memory._mirror import refresh_mirror
 from lumen_memory._scrub import scrub
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
 from lumen_memory._tombstones import bury
 from lumen_memory._words import is_chinese
-from lumen_mind._consolidation import consolidate_step
+from lumen_mind._consolidation import Consolidator
 from lumen_mind._conversation import Conversation
 from lumen_mind._deciding.decider import Decider
 from lumen_mind._deciding.directives import Directives
@@ -27,20 +26,24 @@ from lumen_mind._deciding.speaker import Speaker
 from lumen_mind._deciding.tasks import Tasks
 from lumen_mind._deciding.turn import Answer, Turn
 from lumen_mind._events import Announcement, Event, Forgot, Remembered, Reply, Token
+from lumen_mind._language.beings import chain
 from lumen_mind._learning.learner import Learner
 from lumen_mind._loading import (
     chat_settings,
     load_chat_model,
-    load_embedder,
+    load_consolidation_model,
+    load_models,
     locate_chat_model,
     speaks_chinese,
 )
 from lumen_mind._lock import claim_home
 from lumen_mind._presence import Presence
+from lumen_mind._prompting.prompt import Exchange
+from lumen_mind._prompting.warmth import Warmth
 from lumen_mind._prompting.window import Window
 from lumen_mind._reader import Reader
 from lumen_mind._recall.lookup import Lookup
-from lumen_mind._recall.notes import NoteFinder
+from lumen_mind._recall.notes import Note, NoteFinder
 from lumen_mind._slash import is_command, run_command
 from lumen_mind._tools.toolbox import Toolbox
 from lumen_mind._why import Trace
@@ -50,7 +53,6 @@ from lumen_models._fetch import Tell, tell_stderr
 
 FIRST_WORDS = "Hello. I am Echo. I have just been born. My memory begins now."
 _LEARNED_AT_ONCE = 2000  # characters; facts from a longer paste wait until Echo is idle
-_CAUGHT_UP_AT_ONCE = 16  # passages or turns that arrived from elsewhere
 
 
 class Mind:
@@ -63,12 +65,15 @@ class Mind:
             parts.callback(claim_home(home).release)
             self.store = store = parts.enter_context(Store(home))
             self._model_choice = model
-            self._model = load_chat_model(home, model, tell)
+            self._model, self.embedder = load_models(home, model, tell)
             parts.callback(lambda: self._model.close())
-            self.embedder = load_embedder(home, tell)
             self._reader = reader = Reader(self.embedder)
             self.searcher = searcher = Searcher(store, self.embedder)
             self.learner = learner = Learner(store, reader)
+            if adviser := load_consolidation_model(home, tell):
+                parts.callback(adviser.close)
+            self._consolidator = Consolidator(store, self.embedder, learner, adviser)
+            parts.callback(self._consolidator.close)
             self.conversation = conversation = Conversation(store)
             self.directives = Directives(store, reader, lambda rules: self.window.holds(rules))
             self.presence = Presence(store, reader, self.directives)
@@ -76,6 +81,7 @@ class Mind:
             parts.callback(self._toolbox.close)
             self._tasks = Tasks(store, conversation)
             self.window = Window(store, conversation, self._model, self._tasks.lines)
+            self._warmth = Warmth(home, self.window, self._recall_for, self._lay_out)
             lookup = Lookup(store, reader, searcher, learner)
             notes = NoteFinder(store, reader, searcher, learner)
             self._forgetter = Forgetter(store, reader, lookup, learner)
@@ -92,7 +98,6 @@ class Mind:
         self.trace: Trace | None = None
         self._forgotten = self._count_forgotten()
         self._settled_at: tuple[int, int] | None = None
-        self._drafting = False
         self._last_reply: Entry | None = None  # None if the last reply was not logged
         self._being_spoken: Entry | None = None
         if not self.presence.off_record:
@@ -105,62 +110,30 @@ class Mind:
 
     def wake(self) -> list[Event]:
         """Resumes the conversation and warms the model. Returns what Echo says first."""
-        store = self.store
-        lapsed = self.conversation.has_lapsed(self._pause)
-        self.conversation.repair()
-        if lapsed:
-            self.conversation.end()
-        scrub(store)
-        said = self._catch_up()
+        said = self._despite_the_disk(self._resume)
         self.window.reload()
-        if not store.local("born"):
-            store.set_local("born", True)
-            if not store.value("select 1 from entries"):
-                said.append(Announcement("birth", FIRST_WORDS))
-        elif greeting := self._toolbox.greeting(self.window.opening.chinese):
-            said.append(greeting)
+        said += self._despite_the_disk(self._first_words)
         if self.presence.off_record:
             said.append(Announcement("notice", "We are still off the record."))
-        self._model.read(self.window.prompt(None))
+        self._warmth.restore()
+        self._warmth.warm()
         return said
 
     def respond(
         self, text: str, aside: bool = False, cancelled: Cancelled = never
     ) -> Iterator[Event]:
-        last_reply, self._last_reply = self._last_reply, None
-        self._being_spoken = None
-        text = storable(text)
-        if not text.strip():
-            raise StoreError("The message is empty.")
-        self._drafting = False
-        yield from self._catch_up()
-        if is_command(text):
-            self._forgetter.withdraw_offer()
-            self._last_reply = last_reply
-            yield from _unlogged(run_command(self, text))
-            return
-        turn = self._turn(text, aside, cancelled)
-        if self.presence.is_confided(text):
-            yield from _unlogged(
-                turn.pick("That stays between us: I haven't kept it.", "放心，这句话我没有记。")
-            )
-        elif switched := self.presence.switch(turn):
-            self.start_afresh()
-            yield from _unlogged(switched)
-        elif not aside and (verdict := self._forgetter.handle(turn, last_reply)):
-            yield from self._notice_forgetting(certainly=verdict.erased)
-            yield from _unlogged(verdict.reply)
-        else:
-            yield from self._converse(turn)
+        try:
+            yield from self._respond(storable(text), aside, cancelled)
+        finally:
+            self._warmth.drop_draft()
 
-    def read_ahead(self, draft: str, cancelled: Cancelled) -> None:
+    def read_ahead(self, draft: str, cancelled: Cancelled, outdated: Cancelled = never) -> None:
         """Feeds the model what it would be shown if the draft were sent as it stands."""
         draft = draft[:_LEARNED_AT_ONCE].replace("\0", "").encode(errors="replace").decode()
-        self._drafting = bool(draft.strip()) and not draft.startswith("/")
-        if self._drafting:
-            turn = self._turn(draft, False, cancelled)
-            answer = Answer("model", ask=draft, notes=self._inquiries.recall(turn))
-            self._model.read(self.window.prompt(self._speaker.exchange(turn, answer)), cancelled)
+        if draft.strip() and not draft.startswith("/"):
+            self._warmth.read_draft(draft, cancelled, outdated)
+        else:
+            self._warmth.drop_draft()
 
     def cut_short(self, spoken: str) -> None:
         """Keeps only the start of the last reply, which is all that was heard."""
@@ -186,22 +159,19 @@ class Mind:
 
     def idle(self, cancelled: Cancelled) -> bool:
         """One small step of pending work. False once there is none."""
-        if self._drafting:
+        if self._warmth.drafting:
+            self._warmth.use_a_pause(cancelled)
             return False
         if self._toolbox.idle(self._model, cancelled):
             return True
         if self._settled_at == self._changes():
-            return False
+            return self._consolidator.step_at_rest(cancelled)
         if self.window.is_full():
             self.window.compact()
         self.window.prepare(self.window.opening.chinese)
-        if not self._model.read(self.window.prompt(None), cancelled):
-            return True
-        if consolidate_step(self.store, self.embedder, self.learner):
-            return True
-        self.learner.merge_duplicates()
-        self._settled_at = self._changes()
-        return False
+        if self._warmth.warm(cancelled) and not self._consolidator.step():
+            self._settled_at = self._changes()
+        return True
 
     def start_afresh(self) -> None:
         """Drops all that is held of the conversation outside the log."""
@@ -210,13 +180,12 @@ class Mind:
         self._forgetter.withdraw_offer()
         self.presence.recall_speaker(self.conversation)
         self._inquiries.last_notes = []
+        self._warmth.drop_draft()
         self.trace = self._settled_at = None
 
     def change_model(self, choice: str) -> None:
         """Two models may not fit in RAM, so the old one goes first, and returns on a failure."""
-        locate_chat_model(
-            self._home, choice, self._tell
-        )  # fetches it, while the old one still works
+        locate_chat_model(self._home, choice, self._tell)  # fetched while the old one works
         self._model.close()
         try:
             self._model = load_chat_model(self._home, choice, self._tell)
@@ -226,7 +195,41 @@ class Mind:
             raise
         finally:
             self.window.model = self._model
+            self._warmth.restore()
             self._settled_at = None
+
+    def _respond(self, text: str, aside: bool, cancelled: Cancelled) -> Iterator[Event]:
+        last_reply, self._last_reply = self._last_reply, None
+        self._being_spoken = None
+        if not text.strip():
+            raise StoreError("The message is empty.")
+        yield from self._despite_the_disk(self._catch_up)
+        if is_command(text):
+            self._forgetter.withdraw_offer()
+            self._last_reply = last_reply
+            yield from _unlogged(run_command(self, text))
+            return
+        turn = self._turn(text, aside, cancelled)
+        if self.presence.is_confided(text):
+            yield from _unlogged(
+                turn.pick("That stays between us: I haven't kept it.", "放心，这句话我没有记。")
+            )
+        elif switched := self.presence.switch(turn):
+            self.start_afresh()
+            yield from _unlogged(switched)
+        elif not aside and (verdict := self._forgetter.handle(turn, last_reply)):
+            yield from self._notice_forgetting(certainly=verdict.erased)
+            yield from _unlogged(verdict.reply)
+        else:
+            yield from self._converse(turn)
+
+    def _recall_for(self, draft: str) -> list[Note]:
+        return self._inquiries.recall(self._turn(draft, False, never))
+
+    def _lay_out(self, draft: str) -> Exchange:
+        turn = self._turn(draft, False, never)
+        self.window.prepare(turn.chinese)
+        return self._speaker.exchange(turn, Answer("model", ask=draft))
 
     def _turn(self, text: str, aside: bool, cancelled: Cancelled) -> Turn:
         wanted = self._speaker.style().chinese
@@ -249,19 +252,22 @@ class Mind:
             self.presence.notice_speaker(turn.text)
             turn = replace(turn, speaker=self.presence.speaker)
         if not (turn.aside or self.presence.off_record):
-            if self.store.value("select 1 from entries") and (
+            if self.store.value("select 1 from entries limit 1") and (
                 greeting := self._toolbox.greeting(turn.chinese)
             ):
                 yield greeting
-            self.conversation.repair()
             data = {"directive": True} if directives else None
-            entry = self.conversation.log("user", turn.text, speaker=turn.speaker, data=data)
+            with _adding("I haven't kept what you just said."):
+                self.conversation.repair()
+                entry = self.conversation.log("user", turn.text, speaker=turn.speaker, data=data)
             turn = replace(turn, entry=entry)
             if len(turn.text) <= _LEARNED_AT_ONCE:
                 learned = tuple(fact.statement for fact in self.learner.learn(entry))
             if learned:
                 yield Remembered(learned)
         answer, task = self._decider.decide(turn, directives)
+        if answer.route == "model" and not turn.aside:
+            answer.notes = self._warmth.settle(answer.notes)
         if turn.chinese and not answer.say and not speaks_chinese(self._model):
             yield from self._once(
                 f"{self._model.name} has no Chinese. 这个模型不会中文，请用 /model 换一个。"
@@ -292,7 +298,6 @@ class Mind:
             text += piece
             yield Token(piece)
         notes = answer.notes if answer.say else list(exchange.notes)
-        in_view = [] if turn.aside or answer.say else [n for e in window.exchanges for n in e.notes]
         turns: tuple[str, ...] = ()
         if turn.entry:
             data = {
@@ -300,16 +305,14 @@ class Mind:
                 "facts": [note.ref for note in notes if note.kind == "fact" and answer.say],
                 "interrupted": turn.cancelled(),
             }
-            logged = self.conversation.log(
-                "assistant", text, data={k: v for k, v in data.items() if v}
-            )
+            data = {key: value for key, value in data.items() if value}
+            with _adding("Your words are kept, but not this reply."):
+                logged = self.conversation.log("assistant", text, data=data)
             self._last_reply = self._being_spoken = logged
             turns = (turn.entry.id, logged.id)
             self.searcher.mark_used([ref for note in notes for ref in (note.ref, note.turn) if ref])
         if not turn.aside:
-            window.exchanges.append(
-                replace(exchange, reply=window.fitted(text) or "…", turns=turns)
-            )
+            window.add(replace(exchange, reply=text or "…", turns=turns))
         self._inquiries.last_notes = notes
         prompt, size = (
             (self._model.render(messages), self._model.measure(messages)) if messages else ("", 0)
@@ -321,8 +324,33 @@ class Mind:
             size,
             self._model.tokens_read - read_before,
         )
-        recalled = dict.fromkeys(note.source for note in (*notes, *in_view) if note.turn)
+        recalled = dict.fromkeys(note.source for note in notes if note.turn)
         return Reply(text, tuple(recalled), turn.cancelled())
+
+    def _resume(self) -> list[Event]:
+        lapsed = self.conversation.has_lapsed(self._pause)
+        self.conversation.repair()
+        if lapsed:
+            self.conversation.end()
+        scrub(self.store)
+        return self._catch_up()
+
+    def _first_words(self) -> list[Event]:
+        if self.store.local("born"):
+            greeting = self._toolbox.greeting(self.window.opening.chinese)
+            return [greeting] if greeting else []
+        self.store.set_local("born", True)
+        is_newborn = not self.store.value("select 1 from entries limit 1")
+        return [Announcement("birth", FIRST_WORDS)] if is_newborn else []
+
+    def _despite_the_disk(self, work: Callable[[], list[Event]]) -> list[Event]:
+        """A full disk must not keep Echo from starting, answering an aside or forgetting."""
+        try:
+            return work()
+        except DamagedError:
+            raise
+        except StoreError as error:
+            return [*self._once(str(error))]
 
     def _catch_up(self) -> list[Event]:
         """Takes in what happened since the last turn: edits, syncs, imports, a long pause."""
@@ -330,14 +358,11 @@ class Mind:
         if self.conversation.has_lapsed(self._pause):
             self.conversation.end()
             self.start_afresh()
-        for _ in range(_CAUGHT_UP_AT_ONCE):
-            if not self.learner.learn_next():
-                break
-        update_index(self.store, self.embedder, limit=4 * _CAUGHT_UP_AT_ONCE)
+        self._consolidator.catch_up()
         return said
 
     def _take_in_changes(self) -> list[Event]:
-        problems = refresh_mirror(self.store)
+        problems = self._consolidator.take_in_edits()
         return [
             *(said for text in problems for said in self._once(text)),
             *self._notice_forgetting(),
@@ -348,8 +373,9 @@ class Mind:
         if forgotten == self._forgotten and not certainly:
             return []
         self._forgotten = forgotten
-        self._model.wipe()
-        self._reader.vector.cache_clear()
+        self._warmth.wipe()
+        chain.cache_clear()
+        self._reader.wipe()
         self.start_afresh()
         return [Forgot()]
 
@@ -363,6 +389,17 @@ class Mind:
         fresh = notice not in self._said_once
         self._said_once.add(notice)
         return [Announcement("notice", notice)] * fresh
+
+
+@contextmanager
+def _adding(consequence: str) -> Iterator[None]:
+    """Says what a failed write means for the user."""
+    try:
+        yield
+    except DamagedError:
+        raise
+    except StoreError as error:
+        raise StoreError(f"{error} {consequence}") from error
 
 
 def _unlogged(text: str) -> Iterator[Event]:

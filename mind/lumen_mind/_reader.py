@@ -1,13 +1,15 @@
 """Tells what a sentence does and what it is about, from the examples in `_examples/`."""
 
 import tomllib
-from collections import Counter
-from functools import lru_cache
+from collections import Counter, OrderedDict
+from collections.abc import Iterable
 from importlib.resources import files
 
 from lumen_memory._embedder import Embedder, Vectors
 from lumen_memory._words import content_words
 from lumen_mind._classifier import Classifier
+
+_VECTORS_KEPT = 2048
 
 
 class Reader:
@@ -19,7 +21,7 @@ class Reader:
             topic: Counter(word for text in texts for word in set(content_words(text)))
             for topic, texts in _examples("topics").items()
         }
-        self.vector = lru_cache(maxsize=512)(self._vector)
+        self._vectors: OrderedDict[str, Vectors] = OrderedDict()
 
     def acts(self, text: str) -> dict[str, float]:
         return self._acts.scores(text, self.vector(text))
@@ -39,9 +41,22 @@ class Reader:
     def likeness(self, first: str, second: str) -> float:
         return float(self.vector(first) @ self.vector(second))
 
-    def _vector(self, text: str) -> Vectors:
-        vector: Vectors = self.embedder.embed([text])[0]
-        return vector
+    def vector(self, text: str) -> Vectors:
+        self.prepare([text])
+        return self._vectors[text]
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Embeds texts that will be needed. Together they cost far less than one by one."""
+        wanted = list(dict.fromkeys(texts))[:_VECTORS_KEPT]
+        if new := [text for text in wanted if text not in self._vectors]:
+            self._vectors.update(zip(new, self.embedder.embed(new), strict=True))
+        for text in wanted:
+            self._vectors.move_to_end(text)
+        while len(self._vectors) > _VECTORS_KEPT:
+            self._vectors.popitem(last=False)
+
+    def wipe(self) -> None:
+        self._vectors.clear()
 
 
 def _examples(name: str) -> dict[str, list[str]]:

@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from lumen_memory import StoreError
+from lumen_memory._errors import DamagedError
 from lumen_mind._events import Announcement, Event, Failure, Ready
 from lumen_mind._mind import Mind
 from lumen_models import ModelError
@@ -43,6 +44,7 @@ class Runner:
         self._draft: str | None = None
         self._said = self._interrupted = 0
         self._last_trouble = ""
+        self._was_ready = False
         self._thread = threading.Thread(target=self._run, name="mind", daemon=True)
 
     def start(self) -> None:
@@ -79,15 +81,25 @@ class Runner:
 
     def _run(self) -> None:
         try:
-            with closing(self._open_mind()) as mind:
-                greetings = mind.wake()
-                self._emit(Ready())
-                for greeting in greetings:
-                    self._emit(greeting)
-                while self._step(mind):
-                    pass
+            try:
+                self._live([])
+            except DamagedError as damage:  # the mind is closed by now, which recovery needs
+                from lumen_memory._keeping.recovery import recover
+
+                self._live([Announcement("notice", recover(damage.path.parent).summary())])
         except Exception as error:
             self._emit(Failure(_explain(error), fatal=True))
+
+    def _live(self, news: list[Event]) -> None:
+        with closing(self._open_mind()) as mind:
+            news = news + mind.wake()
+            if not self._was_ready:
+                self._was_ready = True
+                self._emit(Ready())
+            for event in news:
+                self._emit(event)
+            while self._step(mind):
+                pass
 
     def _step(self, mind: Mind) -> bool:
         self._nudged.clear()
@@ -104,6 +116,12 @@ class Runner:
                     mind.cut_short(spoken)
                 case _Refuse(message):
                     self._emit(Failure(message))
+        except DamagedError:
+            if isinstance(job, _Say):
+                self._emit(
+                    Failure("My memory file is damaged. Let me mend it, then say that again.")
+                )
+            raise
         except Exception as error:
             if isinstance(job, _Say):
                 self._emit(Failure(_explain(error)))
@@ -117,9 +135,13 @@ class Runner:
                 self._emit(event)
             if (draft := self._draft) is not None:
                 self._draft = None
-                mind.read_ahead(draft, lambda: not self._jobs.empty())
+                mind.read_ahead(
+                    draft, lambda: not self._jobs.empty(), lambda: self._draft is not None
+                )
             elif not mind.idle(self._nudged.is_set):
                 self._nudged.wait(TICK_S)
+        except DamagedError:
+            raise
         except Exception as error:
             self._report(error)
             self._nudged.wait(10 * TICK_S)

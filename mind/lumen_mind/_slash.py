@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lumen_memory import StoreError
-from lumen_memory._cards import cards, update_next_card
-from lumen_memory._facts import current_facts
+from lumen_memory._facts import select_facts
 from lumen_memory._log import Entry, conversation_entries
 from lumen_memory._records import INSTRUCTION, records, remove_record
 from lumen_memory._words import shortened
@@ -47,7 +46,7 @@ def run_command(mind: "Mind", line: str) -> str:
         case "/why":
             return str(mind.trace or "Nothing has been said since Echo started or last forgot.")
         case "/facts":
-            facts = current_facts(mind.store)[-50:]
+            facts = select_facts(mind.store, "current", newest=50)
             return "\n".join(fact.statement for fact in facts) or "No facts yet."
         case "/instructions":
             return _instructions(mind, argument)
@@ -94,9 +93,7 @@ def _move(mind: "Mind", command: str, argument: str) -> str:
         conversation.rewind(turns := _number(argument or "1", 60))
         reply = f"Went back {turns} turn{'s' * (turns > 1)}. /tree shows the branch that was left."
     else:
-        while update_next_card(store):
-            pass
-        recent = cards(store)[:_MOST_LISTED]
+        recent = conversation.recent_cards(_MOST_LISTED)
         if not argument:
             lines = (
                 f"{n}. {c.last_at:%Y-%m-%d %H:%M}  {shortened(c.text, 60)}"

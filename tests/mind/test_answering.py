@@ -34,6 +34,7 @@ def test_a_question_about_the_user_is_answered_from_their_words(talk, told, aske
         ("My ferret bit a cable.", "What's my ferret's name?"),
         ("My gate code is 9051.", "What's my bank code?"),
         ("I bought a rug yesterday.", "What colour is my rug?"),
+        ("I live in Tartu.", "What street do I live on?"),
         ("My name is Ravi.", "What's my nickname?"),
         ("我舅舅住在赣州。", "我姑姑住在哪里？"),
     ],
@@ -204,3 +205,28 @@ def test_a_poem_has_its_lines_and_the_results_that_it_refers_to(talk):
     assert len(poem.splitlines()) == 3
     assert "Odalys" in poem
     assert "72" in poem
+
+
+def test_a_bare_follow_up_asks_for_the_earlier_value(talk):
+    talk.tell("My gate code is 9051.", "My gate code is 2260.")
+    talk.say("What is my gate code?")
+    assert "9051" in talk.say("And before?")
+
+
+@pytest.mark.parametrize(
+    "wish", ["argh, erase that last bit", "the oboe thing. un-know that please"]
+)
+def test_a_wish_to_forget_may_have_a_lead_in(talk, files_holding, wish):
+    talk.say("Remember that I play the oboe.")
+    assert "forgotten" in talk.say(wish)
+    assert files_holding("oboe") == []
+
+
+def test_an_opener_is_only_the_words_asked_for(talk):
+    talk.say("Address me as Commodore in all your answers.")
+    assert talk.say("What is 6 times 7?").startswith("Commodore, 6")
+
+
+def test_a_task_ends_before_the_words_that_put_it_off(talk):
+    talk.say("Task 1: name a fern. Task 2: take 8 from 50. Don't start yet.")
+    assert "42" in talk.say("Task 2, please.")

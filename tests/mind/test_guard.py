@@ -41,6 +41,22 @@ def test_a_name_that_was_recalled_passes():
     assert "".join(watched(reply, known="my cat is Tibbles")) == reply
 
 
+def test_a_claim_about_the_user_streams_while_it_keeps_to_what_was_recalled():
+    reply = "Your plan is to sail to Gotland with your niece."
+    pieces = watched(reply, known="I plan to sail to Gotland with my niece")
+    assert "".join(pieces) == reply
+    assert pieces[0] == "Your plan is to sail"
+
+
+def test_an_invented_name_is_held_back_in_mid_sentence_too():
+    assert "Tibbles" not in "".join(watched("I think your cat is called Tibbles, surely."))
+    assert "Tibbles" not in "".join(watched("Perhaps your cat is called Tibbles, surely."))
+
+
+def test_a_first_word_that_can_begin_no_claim_is_not_held():
+    assert watched("Fog is low cloud.")[0] == "Fog"
+
+
 def test_echo_claims_to_remember_only_on_the_record():
     assert watched("I'll remember that.", kept=False) == []
     assert watched("I'll remember that.", kept=True) != []

@@ -32,6 +32,12 @@ def learn(store, reader):
         ("I don't eat pork.", ("user", "don't eat", "pork")),
         ("We have a parrot named Fig.", ("parrot", "name", "Fig")),
         ("my desk is on floor six uh no wait nine", ("user", "desk", "on floor nine")),
+        ("Damson is my favourite jam.", ("user", "favourite jam", "Damson")),
+        ("Gran lives in Tenby.", ("gran", "lives in", "Tenby")),
+        ("I got a letter today: my rent is 910.", ("user", "rent", "910")),
+        ('Sami wrote: "I live in Oulu." I live in Tartu.', ("user", "lives in", "Tartu")),
+        ("I do pilates.", ("user", "do", "pilates")),
+        ("我在读大专，方向是护理。", ("user", "方向", "护理")),
         ("我舅舅住在赣州。", ("舅舅", "住在", "赣州")),
         ("我叫祁望", ("user", "名字", "祁望")),
     ],
@@ -148,3 +154,23 @@ def test_any_text_can_be_read(pieces, glue):
     for clause in clauses(text):
         assert 0 <= clause.span[0] < clause.span[1] <= len(text)
         assert read_triple(clause.text, Setting("user", "sister")).value
+
+
+@pytest.mark.parametrize("text", ["and 410 minus 62", "你还来不", 'Sami wrote: "I live in Oulu."'])
+def test_sums_bare_questions_and_quoted_letters_give_no_fact(learn, text):
+    assert learn(text) == []
+
+
+def test_a_new_value_in_the_same_frame_supersedes(learn):
+    facts = learn(
+        "Our quiz team meets at the Swan.", "The quiz team meets at the Bell from now on."
+    )
+    assert ["Bell" in value for _, _, value in facts] == [True]
+
+
+def test_a_correction_changes_only_the_word_that_was_wrong(learn):
+    assert learn("I live on Marlow Road.", "*Harlow") == [("user", "lives in", "Harlow Road")]
+
+
+def test_an_unrelated_remark_after_an_objection_corrects_nothing(learn):
+    assert ("user", "keep", "bees") in learn("I keep bees.", "actually hmm, skip this song")

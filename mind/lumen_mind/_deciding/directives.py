@@ -27,7 +27,7 @@ from lumen_mind._reader import Reader
 MAX_CHARACTERS = 240
 _FROM_NOW = (
     r"(?:(?:from (?:now|today|here)(?: on(?:wards?)?)?|as of (?:now|today)"
-    r"|starting (?:now|today)|henceforth|now|从今天起|从现在起|从今以后|从现在开始|以后|今后"
+    r"|starting (?:now|today)|henceforth|now|从今天起|从现在起|从今以后|从现在开始|以后|今后|往后"
     r"|现在)[,， ]*)"
 )
 _VALUE = (
@@ -76,9 +76,9 @@ _NO_NAME = re.compile(r"(?:later|back|tomorrow|tonight|soon|crazy|then|when)$|.*
 _OPINIONS = ("lovely", "weird", "stupid", "funny", "boring", "wrong", "difficult", "cool", "crazy")
 _RENAMING = re.compile(r"name|call|and i'?m \w+\b(?! \w)", re.I)
 _LASTING = lex.cue(
-    """always never from_(?:now|here|today) in_(?:the_)?future going_forward every each
+    """always never from_(?:now|here|today) in_(?:the_)?future going_forward every each all_your
     whenever any_time henceforth only no_more ever stop""",
-    "以后 今后 每次 每句 每个回答 永远 从现在 从今 总是 一律 都要 别再",
+    "以后 今后 往后 每回 每次 每句 每个回答 永远 从现在 从今 总是 一律 都要 别再",
 )
 _LENGTH = lex.cue(
     "long\\w* short\\w* brief\\w* wordy detail\\w* concise verbose thorough point too_much "
@@ -124,7 +124,7 @@ class Directives:
             said = [c.text for c in clauses(sentence) if not c.question]
             settings = [setting for clause in said if (setting := self._setting(clause, text))]
             rule = self._rule(trimmed(sentence), sentence)
-            every_time = rule and re.search(r"\b(?:always|every|each)\b|每", sentence, re.I)
+            every_time = rule and re.search(r"\b(?:always|every|each|all)\b|每", sentence, re.I)
             found += [rule] if rule and (not settings or every_time) else settings
         return found
 

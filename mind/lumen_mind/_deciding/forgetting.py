@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from itertools import islice
 
-from lumen_memory._facts import USER, Fact, get_fact, select_facts
+from lumen_memory._facts import USER, Fact, get_fact, select_facts, subjects
 from lumen_memory._forget import (
     Plan,
     erase,
@@ -122,9 +122,9 @@ class Forgetter:
         being = next(iter(mentions(target)), None)
         facts, sure = list[Fact](), True
         if being and being.span == (0, len(target)):
-            facts = [
-                f for f in select_facts(store, "current") if same_being(f.subject, being.subject)
-            ]
+            for subject in subjects(store):
+                if same_being(subject, being.subject):
+                    facts += select_facts(store, "subject = ? and current", [subject])
         elif question := read_question(self._reader, target, names):
             evidence = self._lookup.find(question, turn.speaker)
             facts, sure = [each.fact for each in evidence], all(each.sure for each in evidence)

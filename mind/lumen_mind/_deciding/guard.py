@@ -1,25 +1,32 @@
 """Watches the model's reply as it streams: keeps it brief, and stops what is not true.
 
 Most words pass as they come. A clause that opens like a claim about the user or about Echo's own
-deeds is held until its sentence ends, and dropped if nothing backs it.
+deeds is held from where it goes beyond what was recalled, and dropped if nothing backs it.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
-from lumen_memory._words import HAN, folded, is_chinese
+from lumen_memory._words import HAN, folded, is_chinese, terms
 from lumen_mind._deciding.style import Style
 
 _BRIEF_WORDS = 12  # a sentence that ends past this many words ends a brief reply
+_BACKED_WORDS = 2  # with fewer, a claim that must be dropped would leave a bare stump
 _END = re.compile(
     r"(?<!\b[A-Z])(?<!\b[DM][rs])(?<!\bMrs)(?<!\bSt)(?<!\be\.g)(?<!^\d)(?<!\n\d)[.!?]+[\"”)]?"
     r"(?=\s)|[。！？]+[”」]?"
 )
-_CLAIMING = re.compile(
-    r"(?:^|[,，!！]|\b(?:and|but|so)\b)\s*(?:(?:i|as|your?|noted|saved)(?![a-z])|[我你您作已记])",
+_CLAUSE_START = r"(?:^|[,，!！]|\b(?:and|but|so)\b)\s*"
+_CLAIMING = re.compile(rf"{_CLAUSE_START}(?:(?:i|as|noted|saved)(?![a-z])|[我你您作已记])", re.I)
+_ADDRESSING = re.compile(
+    rf"{_CLAUSE_START}(?:your|you(?! (?!(?:have|told|said|mentioned|live|work|were) )\w+ ))"
+    r"(?![a-z])",
     re.I,
 )
+_WHOLE_WORD = re.compile(r"[\w']+(?=[^\w'])")
+_LEADS_TO_A_CLAIM = ("and", "but", "so", "as", "i'", "your", "noted", "saved")
 _DISCLAIMER = re.compile(
     r"\bas an? (?:ai|artificial|language|text|virtual|digital)"
     r"|\b(?:language model|text-based|hugging face|smollm)\b"
@@ -77,25 +84,38 @@ class Guard:
             yield last
 
     def _safe_length(self, start: str) -> int:
-        """How much of an unfinished sentence can be shown: whole words, up to any claim."""
+        """How much of an unfinished sentence can be shown: all before what may be untrue."""
         if self.style.rewrites:
             return 0
-        claim = _CLAIMING.search(start)
-        whole = re.sub(
-            r"(?<![A-Za-z'])[A-Za-z']{1,6}$", "", start
-        )  # it may yet become "I've" or "your"
-        return len((start[: claim.start()] if claim else whole).rstrip(" \n,，"))
+        ends = [len(start)]
+        last = re.split(r"[^A-Za-z']", start)[-1].lower()
+        if any(word.startswith(last) for word in _LEADS_TO_A_CLAIM):
+            ends.append(len(start) - len(last))
+        if claim := _CLAIMING.search(start):
+            ends.append(claim.start())
+        if claim := _ADDRESSING.search(start) or _ABOUT_USER.search(start):
+            ends.append(self._backed_until(start, claim.start()))
+        return len(start[: min(ends)].rstrip(" \n,，"))
+
+    def _backed_until(self, text: str, claim: int) -> int:
+        """A claim about the user streams for as long as it keeps to words that were recalled."""
+        ends = []
+        for word in _WHOLE_WORD.finditer(text, claim):
+            if not self._known_terms.issuperset(told := terms(word[0])):
+                break
+            ends += [word.end()] if told else []
+        return ends[-1] if len(ends) >= _BACKED_WORDS else claim
+
+    @cached_property
+    def _known_terms(self) -> frozenset[str]:
+        return frozenset(terms(self.known))
 
     def _rest(self, sentence: str, sent: int, said: str) -> str:
         if not sent:
             return self._checked(sentence, said)
-        return (
-            sentence[sent:]
-            if self._checked(sentence, said)
-            else "。"
-            if is_chinese(sentence)
-            else "."
-        )
+        if self._checked(sentence, said):
+            return sentence[sent:]
+        return "。" if is_chinese(sentence) else "."
 
     def _checked(self, sentence: str, said: str) -> str:
         plain = sentence.replace("’", "'")

@@ -3,12 +3,13 @@
 import re
 
 from lumen_memory._store import Store
+from lumen_memory._words import content_words
 from lumen_mind._deciding.directives import Directives
 from lumen_mind._deciding.forms import read_form, without_form
 from lumen_mind._deciding.remembering import Remembering, source_of
 from lumen_mind._deciding.turn import LONGEST_REQUEST, Answer, Turn
 from lumen_mind._language import lexicon as lex
-from lumen_mind._language.clauses import clauses
+from lumen_mind._language.clauses import clauses, is_question
 from lumen_mind._language.person import as_sentence
 from lumen_mind._prompting.window import Window
 from lumen_mind._reader import Reader
@@ -24,14 +25,21 @@ _ABOUT_ECHO = re.compile(
 _ASKS_FOR_DATE = re.compile(
     r"\W*(?:when (?:did|was|were|is|are|will|has)|on (?:what|which) (?:date|day))\b", re.I
 )
+_EARLIER = lex.cue("before previous(?:ly)? originally used?_to_be old_one", "之前 以前 原来 上一")
 _DEFINITE = lex.cue("the who whos", "那 谁")
+_ASKS_FOR_IDEAS = re.compile(r"\W*wh(?:at|ere) (?:could|might|shall) ", re.I)
 _ADVICE = lex.cue(
     """should shall recommend suggest
     how_(?:do|can|could|would)_i(?!_(?:feel|like|take|know|get_to|make_a_living|earn))
-    (?:can|could|would|may|must)_i do_i_(?:need|have_to) ideas? why tips? best_way
-    good_\\w+_for""",
+    (?:can|could|would|may|must)_i do_i_(?:need|have_to) ideas? why tips?
+    best_way good_\\w+_for""",
     "应该 该 怎么办 建议 推荐 如何 怎样 为什么 可以 怎么才?能",
 )
+_CARRIED_OVER = 2  # of the last reply's notes, for a question that leans on it
+
+
+def _is_follow_up(text: str) -> bool:
+    return is_question(text) and len(text) < 80 and bool(lex.POINTS_BACK.search(text))
 
 
 class Inquiries:
@@ -54,6 +62,8 @@ class Inquiries:
         seen |= {turn.entry.id} if turn.entry else set()
         query = without_form(turn.text) if len(turn.text) <= LONGEST_REQUEST else turn.text
         found = self._notes.find(query, self._window.model.count, seen, replies=replies)
+        if not (found or turn.aside) and _is_follow_up(query):
+            found = self._notes.still_true(self.last_notes[:_CARRIED_OVER])
         return found + time_note(
             turn.text[-LONGEST_REQUEST:], self._store.clock.now(), turn.chinese
         )
@@ -61,8 +71,10 @@ class Inquiries:
     def from_memory(self, turn: Turn) -> Answer | None:
         asked = " ".join(clause.text for clause in clauses(turn.text) if clause.question)
         scores = self._reader.acts(asked or turn.text)
-        return self._about_the_talk(turn, scores, bool(asked)) or self._about_their_life(
-            turn, scores
+        return (
+            self._about_the_talk(turn, scores, bool(asked))
+            or self._about_their_life(turn, scores)
+            or (self._before_that(turn) if asked and not turn.aside else None)
         )
 
     def with_notes(self, turn: Turn, notes: list[Note]) -> Answer:
@@ -73,6 +85,14 @@ class Inquiries:
         when = re.sub("^(?:on|in) ", "", best.when, flags=re.I)
         said = when if read_form(turn.text).terse else f"{as_sentence(best.when)} {best.text}"
         return Answer("date", said, notes=notes)
+
+    def _before_that(self, turn: Turn) -> Answer | None:
+        most = 4 if turn.chinese else 1  # hanzi, or words
+        bare = (
+            _EARLIER.search(turn.text) and len(content_words(_EARLIER.sub("", turn.text))) <= most
+        )
+        names = re.search(r"(?<=\w )(?!I\b)[A-Z]", turn.text)
+        return self._remembering.before_that(turn, self.last_notes) if bare and not names else None
 
     def _about_the_talk(self, turn: Turn, scores: dict[str, float], asks: bool) -> Answer | None:
         """About Echo, what it knows, and what the two have said."""
@@ -98,7 +118,8 @@ class Inquiries:
     def _about_their_life(self, turn: Turn, scores: dict[str, float]) -> Answer | None:
         text = turn.text
         own_life = scores["recall"] + scores["recap"] - scores["chat"]
-        if lex.SUPPOSING.search(text) or (_ADVICE.search(text) and own_life < 0.3):
+        advice = _ASKS_FOR_IDEAS.match(text) or (_ADVICE.search(text) and own_life < 0.3)
+        if advice or lex.SUPPOSING.search(text):
             return None
         questions = self._remembering.questions_in(text)
         if not questions or self._notes.names_a_speaker(text, turn.speaker):

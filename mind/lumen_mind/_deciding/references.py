@@ -38,6 +38,8 @@ class References:
         referred = [] if turn.aside else self._tasks.referred_to(turn.text)
         referred = [task for task in referred if task.text != turn.text]
         writing = bool(read_form(turn.text).lines)
+        if writing and not turn.aside:
+            referred += [task for task in self._tasks.about(turn.text) if task not in referred]
         if not (referred or writing):
             return None if turn.aside else self._earlier_turn(turn)
         answer = Answer("model", ask=turn.text)

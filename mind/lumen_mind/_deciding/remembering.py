@@ -2,8 +2,8 @@
 
 from datetime import datetime, time, timedelta
 
-from lumen_memory._cards import CARD_CHARACTERS, cards, update_next_card
-from lumen_memory._facts import USER, Fact, select_facts
+from lumen_memory._cards import CARD_CHARACTERS
+from lumen_memory._facts import USER, Fact, get_fact, select_facts
 from lumen_memory._log import Entry, get_entry
 from lumen_memory._store import Store
 from lumen_memory._summary import choose_sentences
@@ -18,13 +18,16 @@ from lumen_mind._recall.matching import Evidence
 from lumen_mind._recall.notes import Note, NoteFinder
 from lumen_mind._recall.questions import Question
 
+_PROFILE_FACTS = 6
+_BEFORE_THAT = ("Before that, on", "在那之前，")
 _THIS_TALK = lex.cue(
-    "so_far earlier just this_conversation was_i_saying where_were_we", "刚才 刚刚 说到哪"
+    "so_far earlier just this_conversation was_i_saying where(?:'d|_did|_were|_had)_we",
+    "刚才 刚刚 [说聊]到哪",
 )
 _RECAP_WORDS = frozenset(
     content_words(
         """talk chat discuss say tell mention speak happen cover leave recap remind remember
-        last time conversation topic far earlier previous summarise summarize 聊 说 谈 讲 告诉
+        off last time conversation topic far earlier previous summarise summarize 聊 说 谈 讲 告诉
         话题 事情 上次 干 做 发生 些 刚才 到 总结 对话 下 天 记"""
     )
 )
@@ -82,11 +85,22 @@ class Remembering:
             exact=exact,
         )
 
+    def before_that(self, turn: Turn, notes: list[Note]) -> Answer | None:
+        """For "and before?", about a fact that the last reply gave."""
+        facts = (get_fact(self._store, note.ref) for note in notes if note.kind == "fact")
+        for fact in filter(None, facts):
+            if earlier := self._lookup.earlier_versions(fact):
+                said = _quoting(turn, earlier[-1], earlier[-1].quote, _BEFORE_THAT)
+                return Answer("memory", said, notes=[self._notes.of_fact(earlier[-1], "history")])
+        return None
+
     def profile(self, turn: Turn) -> Answer:
-        facts = select_facts(self._store, "subject = ? and current", [turn.speaker or USER])
-        facts.reverse()
-        facts.sort(key=lambda fact: (not fact.pinned, fact.topic != "name", not fact.topic))
-        del facts[6:]
+        facts: list[Fact] = []
+        for kind in ("pinned = 1", "topic = 'name'", "topic > ''", "1"):
+            where = f"subject = ? and {kind} and current"
+            found = select_facts(self._store, where, [turn.speaker or USER], newest=_PROFILE_FACTS)
+            facts += [fact for fact in reversed(found) if fact not in facts]
+        del facts[_PROFILE_FACTS:]
         if not facts:
             return Answer(
                 "not known",
@@ -121,12 +135,8 @@ class Remembering:
         elif here and _THIS_TALK.search(turn.text) and not turn.aside:
             entries = here
         else:
-            while update_next_card(self._store):
-                pass
-            earlier = (
-                c for c in cards(self._store) if c.id != f"conversation:{self._conversation.id}"
-            )
-            card = next(earlier, None)
+            own = f"conversation:{self._conversation.id}"
+            card = next((c for c in self._conversation.recent_cards(2) if c.id != own), None)
             if card and card.edited:
                 return Answer("recap", card.text, notes=[Note(card.text, kind="card", ref=card.id)])
             entries = (
@@ -161,14 +171,15 @@ class Remembering:
     def _worded(self, turn: Turn, question: Question, evidence: Evidence) -> str:
         fact = evidence.fact
         if question.asks_past and (earlier := self._lookup.earlier_versions(fact)):
-            return _quoting(turn, earlier[-1], earlier[-1].quote, ("Before that, on", "在那之前，"))
+            return _quoting(turn, earlier[-1], earlier[-1].quote, _BEFORE_THAT)
         if evidence.afterthought:
             return _quoting(turn, fact, evidence.sentence, ("But later, on", "不过后来"))
         statement = fact.statement
         if turn.speaker and statement.startswith(f"{turn.speaker}: "):
             statement = as_sentence(turned(statement.removeprefix(f"{turn.speaker}: ")))
         # What was not fully understood is best given in the user's own words, and whole.
-        on_point = evidence.cover >= 0.3 or fact.topic == question.topic != "" or not question.focus
+        on_point = evidence.cover >= 0.7 or fact.topic == question.topic != "" or not question.focus
+        on_point &= fact.relation not in ("said", "说")
         understood = fact.id and evidence.sure and on_point and fact.topic != "change"
         whole = len(content_words(evidence.sentence)) <= len(content_words(statement))
         if not (understood or (fact.id and whole)) or is_chinese(statement) != turn.chinese:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 
-from lumen_memory._facts import USER
+from lumen_memory._facts import USER, select_facts
 from lumen_memory._records import INSTRUCTION, records
 from lumen_memory._store import Store
 from lumen_memory._words import is_chinese
@@ -24,10 +24,9 @@ class Speaker:
         self._store, self._window = store, window
 
     def style(self) -> Style:
-        name = self._store.value(
-            "select value from facts where subject = ? and topic = 'name' order by seq desc", [USER]
-        )
-        return read_style([r.data["text"] for r in records(self._store, INSTRUCTION)], name or "")
+        names = select_facts(self._store, "subject = ? and topic = 'name'", [USER], newest=1)
+        rules = [record.data["text"] for record in records(self._store, INSTRUCTION)]
+        return read_style(rules, names[0].value if names else "")
 
     def exchange(self, turn: Turn, answer: Answer) -> Exchange:
         """The turn as it will stand in the window."""

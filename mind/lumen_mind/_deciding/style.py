@@ -21,8 +21,10 @@ _STARTS = lex.cue(
 )
 _WORDS = re.compile(
     r"(?:\b(?:with|saying|say(?! with)|add|call me|address me as)\b(?: the (?:words?|phrase))?"
-    r"|加上?一?[句个]?|说一?[句声]?|[叫喊]我一?声?)"
-    r"[\s:：]*(.{1,40}?)(?:,? (?:like )?(?:at the|each|every|from now)\b.*)?[.。!！]?$",
+    r"|加上?一?[句个]?|说一?[句声]?|[叫喊]我一?声?|[叫喊]一?声)"
+    r"[\s:：]*(.{1,40}?)"
+    r"(?:,? (?:(?:like|in|on|to) )?(?:at the|each|every|all|from now|when(?:ever)?)\b.*"
+    r"|[，,\s]+(?:听[见到]|知道|记住|明白|好吗).{0,3})?[.。!！]?$",
     re.I,
 )
 _FORBIDS = re.compile(r"\b(?:never|don't|do not|stop|no|without)\b|不要|别|不用|不许", re.I)

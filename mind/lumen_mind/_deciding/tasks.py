@@ -34,6 +34,9 @@ _REFERS = re.compile(
     r"'s|\s*(?:was|and|or|again|came|gave|please|now|[?？.。!！]|$|的|和|、|算出|是什么|是多少)",
     re.I,
 )
+_HOLDS_OFF = re.compile(
+    r"\b(?:wait|hold o\w+|yet|later|until|when i|i'll (?:say|tell|ask))\b|先别|等我|先不", re.I
+)
 _GO = frozenset(
     content_words(
         "start go begin run first ready next time let's continue ahead 开始 执行 做 请 来 完成 "
@@ -74,15 +77,17 @@ def defined(text: str) -> list[Task]:
             colon.end() if colon else label.end() : following.start() if following else None
         ]
         parts = [body[slice(*span)] for span in sentences(body)]
-        if (
-            len(parts) > 1
-            and parts[-1].endswith(("?", "？"))
-            and len(content_words(parts[-1])) <= 3
-        ):
-            parts.pop()  # "Got that?"
+        while len(parts) > 1 and _is_aside(parts[-1]):
+            parts.pop()
         if set(content_words(" ".join(parts))) - _GO or re.search(r"[?？]|\d", body):
             tasks.append(Task(_number(label, 0), " ".join(parts)))
     return tasks
+
+
+def _is_aside(sentence: str) -> bool:
+    """Such as "Got that?" or "Don't start yet.", after the task itself."""
+    asks = sentence.endswith(("?", "？"))
+    return len(content_words(sentence)) <= 5 and (asks or bool(_HOLDS_OFF.search(sentence)))
 
 
 def _sets_a_task(label: re.Match[str]) -> bool:
@@ -165,6 +170,13 @@ class Tasks:
         if _ALL.search(text):
             numbers += [task.number for task in tasks.values() if task.text != text]
         return [tasks[n] for n in dict.fromkeys(numbers) if n in tasks]
+
+    def about(self, text: str) -> list[Task]:
+        """The finished tasks whose subject the text names: "the word" of "remember the word…"."""
+        named = set(content_words(" ".join(re.findall(r"\b(?:the|that) (\w+)", text, re.I))))
+        named -= set(content_words("result answer task poem line first last sum number"))
+        done = (task for task in self.all().values() if task.result and task.text != text)
+        return [task for task in done if named & set(content_words(task.text))]
 
     def called(self, text: str) -> Task | None:
         """The task that a bare "task two, please" asks to be done."""

@@ -14,7 +14,8 @@ from lumen_mind._reader import Reader
 _REQUEST = re.compile(
     r"(?:(?:can|could|would|will) you |i(?: want| need|'d like| would like) you to "
     r"|you (?:can|should|must) |just |please |now )*"
-    r"(?:(?P<plain>forget|unremember|(?:don't|do not) (?:remember|keep|store|save)"
+    r"(?:(?P<plain>forget|un-?(?:remember|know|learn|hear)"
+    r"|(?:don't|do not) (?:remember|keep|store|save)"
     r"|stop remembering)|erase|delete|wipe|remove|scrub|strike|purge|clear)\b ?(?P<en>.*)"
     r"|(?:请|你|麻烦|帮我|能不能|可以)*(?:(?P<zh_plain>忘掉|忘记|忘了|别记[住着]?(?![录])"
     r"|不要记[住着])|删掉|删除|抹掉|清除|清空)(?P<zh>.*)"
@@ -51,6 +52,7 @@ _REGRETS = re.compile(r"\bi (?:shouldn'?t have|wish i hadn'?t) (?:told|given) yo
 _TOPIC_FIRST = re.compile(
     r"(?!把)(.{2,20}?)[，,]?你(?:给我|就|帮我)?(?:忘[了掉]吧|忘掉|删[了掉]吧)"
 )
+_TOPIC = re.compile(r"(?:about )?(?:the|that) ([\w' ]{2,30}) (?:thing|stuff|business|bit)", re.I)
 _POINTS_BACK = lex.cue("that this it said say told", "那 这 刚")
 _BROAD = lex.cue("everything anything all", "所有 一切 都 全部")
 _MOVES_ON = lex.cue("let's lets anyway instead", "我们聊 咱们 换个话题")
@@ -88,8 +90,13 @@ def read_wish(reader: Reader, text: str) -> Wish | None:
     for clause in said:
         others = [other for other in said if other != clause]
         clear = not (_MOVES_ON.search(text) or any(other.question for other in others))
-        if (target := _outright(reader, clause.text, text)) is not None:
-            return _wish(target, clear and not _BROAD.search(clause.text))
+        after_a_cry = trimmed(re.sub(r"^(?:[\w']+ ?){1,2}, ", "", clause.text))  # "argh, erase…"
+        for words in dict.fromkeys((clause.text, after_a_cry)):
+            if (target := _outright(reader, words, text)) is not None:
+                topics = (_TOPIC.fullmatch(c.text) for c in said[: said.index(clause)])
+                if target in ("that", "this") and (topic := next(filter(None, topics), None)):
+                    target = topic[1]
+                return _wish(target, clear and not _BROAD.search(words))
     indirect = _INDIRECT.search(trimmed(text))
     wanted = re.search(
         r"\b(?:rather|wish|prefer|like|want|better|best)\b|希望|想让|要你", text, re.I

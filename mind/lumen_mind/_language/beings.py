@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from lumen_memory._words import FUNCTION_HANZI, FUNCTION_WORDS, is_chinese
 from lumen_mind._language import lexicon as lex
@@ -11,6 +12,9 @@ _QUALIFIERS = frozenset("best ex older elder big younger little eldest oldest yo
 _NO_NAMES = frozenset(
     """today yesterday tomorrow tonight last next food bed bowl lead appointment bill visit group
     number name lesson class said says""".split()
+)
+_KIN_AS_NAME = re.compile(
+    r"(?:m[uoa]m(?:my)?|dad(?:dy)?|gran(?:ny|dma|dpa|dd?ad)?|nana?|hubby)(?='s\b| |$)", re.I
 )
 _CHINESE_QUALIFIER = "(?:最好的|[大二三小](?=[姐哥妹弟儿女姨姑舅]))"
 _CHINESE_CHAIN = re.compile(
@@ -34,6 +38,7 @@ def mentions(text: str) -> list[Mention]:
     return _chinese(text) if is_chinese(text) else _english(text)
 
 
+@lru_cache(maxsize=8192)
 def chain(subject: str) -> tuple[str, ...]:
     """The kinds along a subject, in either language: (sister, husband). Empty for a thing."""
     if is_chinese(subject):
@@ -65,6 +70,8 @@ def same_being(first: str, second: str, *, loosely: bool = False) -> bool:
 def _english(text: str) -> list[Mention]:
     words = list(WORD.finditer(text))
     found: list[Mention] = []
+    if words and (kin := _KIN_AS_NAME.match(text)):
+        found.append(Mention(kin.span(), kin[0].lower()))
     for index, word in enumerate(words):
         if word[0].lower() not in ("my", "our"):
             continue

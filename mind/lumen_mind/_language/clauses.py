@@ -53,7 +53,8 @@ _ASKS_BY_ORDER = re.compile(
 _CHINESE_QUESTION = re.compile(
     r"(?<!没)(?:什么|啥)(?![都也])|(?:谁|哪[里儿]?)(?![都也])|怎么(?![都也])|为何|多少|多久|多大"
     r"|如何|是否"
-    r"|(?<![好前这那过十])几(?![乎])|([^不没])[不没]\1(?![不没])|[吗呢]$|来着$"
+    r"|(?<![好前这那过十])几(?![乎])|([^不没])[不没]\1(?![不没])|吗$|^(?!我[^的们])[^正在]{1,9}呢$|来着$"
+    r"|(?<![什怎这那要])么$|(?<![可倒要绝])[不没]$|贵姓"
 )
 _CHINESE_SUBJECT = re.compile(
     r"(?<![给跟和与对是把被让叫比帮问找陪替向送教请说得为像的了喊带着诉])[我他她]"
@@ -88,7 +89,7 @@ def is_question(text: str) -> bool:
         return bool(
             _CHINESE_QUESTION.search(text) or re.match("(?:告诉我|说说|说一下|列出)我", text)
         )
-    words = [word.lower() for word in WORD.findall(text)][:4]
+    words = [word.lower() for word in WORD.findall(re.sub("^sorry ", "", text, flags=re.I))][:4]
     if words[1:] and words[0] in lex.PREPOSITIONS and words[1] in lex.QUESTION_WORDS:
         return True
     if len(words) < 2:
@@ -153,7 +154,7 @@ def _continues(before: str, joint: str, piece: str) -> bool:
     if is_chinese(before + piece):
         return bool(re.match("名字?叫|叫(?!我)|不是", piece)) and not is_question(piece)
     words, earlier = WORD.findall(trimmed(piece)), WORD.findall(trimmed(before))
-    if not words or not earlier:
+    if not words or not earlier or (len(words) == 1 and is_question(before)):
         return True
     if words[0].lower() == "the" and len(words) > 3 and any(map(lex.is_verb, words[2:4])):
         return False

@@ -91,14 +91,16 @@ nephew 侄子 外甥
 godson goddaughter godmother godfather stepson stepdaughter stepmother stepfather
 mother-in-law 婆婆 岳母
 father-in-law 公公 岳父
-sister-in-law 嫂子 弟妹
-brother-in-law 姐夫 妹夫
+sister-in-law 嫂子 弟妹 弟媳 小姨子 小姑子
+son-in-law 女婿
+daughter-in-law 儿媳妇 儿媳
+brother-in-law 姐夫 妹夫 小舅子 大舅子 小叔子
 friend mate pal buddy 朋友 好友 闺蜜 发小
 neighbour neighbor 邻居
 colleague coworker co-worker workmate 同事
 classmate 同学
 flatmate roommate housemate lodger 室友
-*boss manager supervisor 老板 领导 上司 经理
+*boss manager supervisor foreman gaffer 老板 领导 上司 经理
 *landlord landlady 房东
 *doctor gp physician 医生 大夫
 *dentist 牙医
@@ -112,7 +114,7 @@ flatmate roommate housemate lodger 室友
 *plumber
 physio osteopath podiatrist midwife nanny cleaner gardener builder assistant mentor tenant
 *coach trainer instructor 教练
-teacher tutor professor 老师 导师 师傅 师父
+teacher tutor professor 老师 导师 师傅 师父 班主任
 dog puppy pup beagle labrador lab collie terrier spaniel poodle retriever greyhound whippet \
 dachshund corgi pug bulldog husky shepherd boxer lurcher 狗狗 小狗 狗 柯基 金毛 泰迪 柴犬 边牧
 cat kitten kitty tabby siamese 猫咪 小猫 橘猫 猫
@@ -167,7 +169,7 @@ ENDING = cue(
     gave_\\w+_away given_away gave_away scrapped cancell?ed died passed_away broke_up split_up
     divorced resigned stepped_down retired laid_off fired dropped_out came_off come_off
     outgrown outgrew stolen not_mine traded packed_\\w+_in gone_off called_it_(?:quits|a_day)
-    (?:is|was|it's|its|that's)_over done_with no_more kicked_the knocked_\\w+_on_the_head
+    (?:is|was|it's|its|that's)_over done_with no_more kicked_the knocked_[\\w_]+_on_the_head
     jacked ditched binned threw_\\w+_(?:out|away) rehomed put_to_sleep lapsed expired
     closed_down shut_down thing_of_the_past chucked dumped fell_through called_off went_bust
     bye_bye""",
@@ -202,6 +204,7 @@ JOKING = cue(
     "开玩笑 逗你 骗你",
 )
 FIRST_PERSON = cue("i im ive me my mine myself we our us", "我 咱")
+POINTS_BACK = cue("it its that he she his her they them", "那 它 他 她")
 NAMING = cue("called named name names goes_by", "叫 名字 姓")
 
 WEEKDAY = either("monday tuesday wednesday thursday friday saturday sunday")

@@ -14,6 +14,7 @@ _CLITICS = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would
 _SELF = re.compile(r"(?:i|we)(?:'m|'re|'ve|'ll|'d)?\b|(?:im|ive)\b", re.I)
 _THIRD = re.compile(r"(?:he|she|they)\b|(?:his|her|their)\b|[他她它]们?", re.I)
 _LEADING_TIME = re.compile(r"(?:\w+,? ){1,4}?(?=(?:i|we|my|our|he|she)\b)", re.I)
+_INVERTED = re.compile(r"((?:[\w-]+ ){0,2}[\w-]+) (?:is|are) (my ((?:\w+ ){0,2}\w+))", re.I)
 _CHINESE_OPENER = re.compile(
     f"{lex.CHINESE_ADVERB}|[昨今明前后][天晚早年]|[上下这]个?[周月]|[跟和把给对从]"
 )
@@ -72,9 +73,16 @@ def _english(text: str, setting: Setting) -> Triple:
         return _predicate(USER, f" {_CLITICS.get(clitic, '')}{text[found.end() :]}", text)
     if found := re.match(r"(?:my|our)\b", text, re.I):
         return _predicate(USER, f"'s{text[found.end() :]}", text)
+    if (turned_round := _INVERTED.fullmatch(text)) and content_words(turned_round[1].split()[0]):
+        if beings := mentions(turned_round[2]):
+            if beings[0].span == (0, len(turned_round[2])):
+                return Triple(beings[0].subject, "is", turned_round[1], text)
+        else:
+            return Triple(USER, turned_round[3].lower(), turned_round[1], text, attribute=True)
     words = WORD.findall(text)
     verb = next((word for word in words[:2] if word.lower() not in lex.ADVERBS), "")
-    if setting.previous and lex.is_verb(verb):
+    is_noun = len(words) > 2 and words[1].lower() in lex.AUXILIARIES  # "rent is due"
+    if setting.previous and lex.is_verb(verb) and not (is_noun and verb == words[0]):
         whole = f"{_spelled(setting.previous, False)} {text}"
         return _predicate(setting.previous, f" {text}", whole)
     if setting.opens and (
@@ -103,6 +111,13 @@ def _english(text: str, setting: Setting) -> Triple:
 def _chinese(text: str, setting: Setting) -> Triple:
     if found := re.match("(?:[我咱]们?)?家里|[我咱]们?(?:家(?=住|在)|自己)?", text):
         return _predicate(USER, text[found.end() :], text if "我" in text else f"我{text}")
+    attribute = re.fullmatch(
+        r"(?![这那他她它你谁])([\u4e00-\u9fff]{2,4}?)(?<![不就还都也但可只真])是.+", text
+    )
+    if setting.previous and attribute and "我" not in text and not _CHINESE_OPENER.match(text):
+        return _predicate(
+            setting.previous, f"的{text}", f"{_spelled(setting.previous, True)}的{text}"
+        )
     if "我" in text or not (_CHINESE_PREDICATE.match(text) or _CHINESE_OPENER.match(text)):
         return Triple(USER, "说", text, text, anchored="我" in text)
     subject = setting.previous or USER  # Chinese leaves out a subject that is understood
@@ -143,6 +158,8 @@ def _english_predicate(rest: str) -> tuple[str, str, bool]:
         lower, last = word[0].lower(), words[taken - 1][0].lower() if taken else ""
         if lower in lex.AUXILIARIES | lex.COPULAS | lex.ADVERBS and not has_verb:
             pass
+        elif last in ("do", "does", "did") and not (has_verb or lex.is_verb(lower)):
+            break  # "I do yoga"
         elif not has_verb and lower not in lex.DETERMINERS | lex.PREPOSITIONS | lex.POSSESSIVES:
             linking = any(w[0].lower() in lex.COPULAS for w in words[:taken])
             if last in lex.PREPOSITIONS and not (last == "to" and lex.is_verb(lower)):

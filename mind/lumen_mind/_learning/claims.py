@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from lumen_memory._facts import USER, Claim
-from lumen_memory._log import Entry
+from lumen_memory._log import MASK, Entry
 from lumen_memory._when import find_periods, with_dates
 from lumen_memory._words import content_words, is_chinese
 from lumen_mind._language import lexicon as lex
@@ -36,6 +36,14 @@ _SCHEDULED = re.compile(
     rf"\b(?:on|every) {lex.WEEKDAY}|\bat \d|\d ?[ap]m\b|每(?:周|星期)|[\d一二三四五六七八九十]点",
     re.I,
 )
+_CODE = re.compile(
+    r"(?:[\w']+ ){0,3}(?:code|number|pin|password|reference)(?: is|'s|:) ?\w*\d{3}[\w -]*"
+    r"|\w{1,6}[码号][是为：:]? ?[A-Za-z]*\d{3}[A-Za-z\d -]*",
+    re.I,
+)
+_ARITHMETIC = frozenset(
+    content_words("plus minus times divided multiplied squared percent x 加 减 乘 除 以 去 上 再")
+)
 _REPORTED = re.compile(
     r"(?<!我)(?:[跟对和]我说|告诉我)|\b(?:he|she|they) (?:said|says|goes|was like) i\b", re.I
 )
@@ -46,6 +54,9 @@ _HANDED_OVER = re.compile(
     r"|[他她]说)[^\n:：.。]{0,40}(?:[:：](?!\d)|\n)",
     re.I,
 )
+_QUOTED_WHOLE = re.compile(r'\s*(?:"[^"]*"|“[^”]*”|「[^」]*」)')
+# "I've had a letter: …" goes on in the speaker's own words, unlike "I got this letter: …".
+_BRINGS_NEWS = re.compile(r"\b(?:had|got|received) an? (?:e-?mail|letter)(?: \w+){0,4}:$", re.I)
 _NAMES = re.compile(
     r"(?:am|is|are|was) (?:called|named)|(?:full )?name|go(?:es)? by|名字|名?叫做?|姓"
 )
@@ -72,9 +83,20 @@ class Found:
 
 
 def own_words(text: str) -> str:
-    """The text up to where it hands over someone else's words, as in "translate this: …"."""
+    """The text without what it hands over of someone else's, as in "translate this: …"."""
     handed = _HANDED_OVER.search(text)
-    return text[: handed.start()] if handed else text
+    if not handed:
+        return text
+    if quoted := _QUOTED_WHOLE.match(text, handed.end()):
+        masked = MASK * (quoted.end() - handed.start())  # so that spans stay true
+        return text[: handed.start()] + masked + text[quoted.end() :]
+    return text if _BRINGS_NEWS.search(text[: handed.end()]) else text[: handed.start()]
+
+
+def is_request(text: str) -> bool:
+    """Whether the text only asks for something, and so holds nothing to recall."""
+    said = clauses(text) if len(text) <= MAX_CLAUSE_CHARACTERS and own_words(text) == text else []
+    return bool(said) and all(clause.question or _ORDER.match(clause.text) for clause in said)
 
 
 def stated(text: str) -> Iterator[Clause]:
@@ -137,9 +159,9 @@ def _judge(
 ) -> Found | None:
     if not content_words(clause.text):
         return None
-    topic, score = next(iter(reader.topics(clause.text).items()))
+    (topic, score), (_, runner_up), *_ = reader.topics(clause.text).items()
     specific = has_beings or triple.attribute or _SPECIFIC.search(clause.text)
-    if topic == "nothing" and score > (0.75 if specific else 0.3):
+    if topic == "nothing" and score > max(0.75 if specific else 0.3, runner_up + 0.15):
         return None
     chinese = is_chinese(clause.text)
     if not (triple.anchored or has_beings):
@@ -185,6 +207,10 @@ def _what_changed(reader: Reader, entry: Entry, clause: Clause) -> str:
 
 def _is_own_life(clause: Clause, triple: Triple, topic: str, score: float) -> bool:
     """For a clause with no "I" or "my": "took up the flute" is, and "Vienna is lovely" is not."""
+    if not set(content_words(re.sub(r"\d", "", clause.text))) - _ARITHMETIC:
+        return False
+    if _CODE.fullmatch(clause.text):
+        return True
     if _SCHEDULED.search(clause.text) and topic != "nothing" and _has_predicate(clause.text):
         return True
     if triple.wording != clause.text:  # its subject was dropped
@@ -240,6 +266,7 @@ def _is_topic_itself(attribute: str, topic: str) -> bool:
 def _name_given(triple: Triple, topic: str) -> tuple[str, str] | None:
     """Whose name the clause gives, and the name."""
     subject, relation, value = triple.subject, triple.relation, _WHILE.sub("", triple.value)
+    relation = re.sub(r" (?:now|actually|currently|still)$", "", relation)
     value = value if ", " in value and " and " in value else value.partition(", ")[0]
     chinese = is_chinese(triple.wording)
     short = len(value) <= 8 if is_chinese(value) else len(value.split()) <= 4

@@ -51,7 +51,11 @@ def correct(text: str, recent: list[Fact]) -> tuple[Fact, Claim, Clause] | None:
             continue
         # Bare words are taken for the right value only if they resemble the wrong one.
         bare = not _LEAD.match(clause.text) and not lex.FIRST_PERSON.match(clause.text)
-        if bare and _fit(fact, right) < 0.5 and not _OBJECTS.match(text):
+        objects = _OBJECTS.match(text) and not set(content_words(_ADMITS.sub("", text))) - {
+            *content_words(f"{right} {wrong} wait nope whoops actually 哎 抱歉"),
+            *_SAYING,
+        }
+        if bare and _fit(fact, right) < 0.5 and (not objects or lex.is_verb(right.split()[0])):
             continue
         if clause.text != right:
             # A whole new statement is a correction only if it is about the same thing.
@@ -89,7 +93,9 @@ def _fit(fact: Fact, right: str) -> float:
 
 
 def _wrong_part(value: str, right: str) -> str:
+    nearest = max(value.split(), key=lambda word: likeness(word, right))
+    if right.isalpha() and right.isascii() and likeness(nearest, right) >= 0.6:
+        return nearest
     if span := misspoken_part(f" {value}", right):
         return f" {value}"[slice(*span)]
-    nearest = max(value.split(), key=lambda word: likeness(word, right))
     return nearest if " " not in right and likeness(nearest, right) >= 0.6 else value

@@ -1,12 +1,14 @@
 """Turns the user's turns into facts, one at a time, and keeps the store consistent."""
 
 import hashlib
+import json
 import re
 from dataclasses import replace
 from itertools import islice
 
 from lumen_memory._facts import USER, Claim, Fact, add_fact, amend_fact, history, select_facts
 from lumen_memory._log import Entry, ancestry, get_entry
+from lumen_memory._recall.fact_words import facts_about
 from lumen_memory._store import Store
 from lumen_memory._tombstones import graves
 from lumen_memory._words import content_words, is_chinese
@@ -99,7 +101,7 @@ class Learner:
             recent = select_facts(self._store, "entry = ? and current", [earlier.id])
             if mended := correct(entry.text, recent):
                 wrong, claim, clause = mended
-                identity = _fact_id(entry, clause.span, claim)
+                identity = fact_id(entry, clause.span, claim)
                 return [
                     add_fact(
                         self._store,
@@ -121,13 +123,14 @@ class Learner:
             spoken_of = spoken_of or next((fact.subject for fact in named), "")
         claims = list(find_claims(self._reader, entry, self.names(), spoken_of, self._is_news))
         claims = claims or self._short_answer(entry)
-        outright = REMEMBER.match(entry.text) and not is_question(entry.text) and not entry.data
+        order = re.sub(r"^[^:：]{1,16}[:：] ?(?=remember|请?记住)", "", entry.text, flags=re.I)
+        outright = REMEMBER.match(order) and not is_question(order) and not entry.data
         if (for_certain or outright) and not claims:
-            words = trimmed(entry.text) or entry.text
+            words = trimmed(order) or order
             claim = Claim(
                 USER, "说" if is_chinese(words) else "said", words, as_sentence(turned(words))
             )
-            return [add_fact(self._store, claim, entry, identity=_fact_id(entry, (0, 0), claim))]
+            return [add_fact(self._store, claim, entry, identity=fact_id(entry, (0, 0), claim))]
         return [fact for found in claims if (fact := self._file(entry, found))]
 
     def _is_news(self, text: str) -> bool:
@@ -160,7 +163,7 @@ class Learner:
 
     def _file(self, entry: Entry, found: Found) -> Fact | None:
         claim, span = found.claim, found.clause.span
-        identity = _fact_id(entry, span, claim)
+        identity = fact_id(entry, span, claim)
         if graves(self._store, identity) or select_facts(self._store, "facts.id = ?", [identity]):
             return None
         known = self._related(claim)
@@ -187,14 +190,15 @@ class Learner:
 
     def _related(self, claim: Claim) -> list[Fact]:
         """The current facts that the claim could repeat or replace."""
-        words = sorted(keys(claim.statement), key=len, reverse=True)[:12]
-        sharing = "".join(" or instr(lower(statement), ?)" for _ in words)
-        stems = [word.removesuffix("i") for word in words]  # "canari" is in "canary" no more
-        topics = (
-            ["job", "employer"] if claim.topic in ("job", "employer") else [claim.topic or "-"] * 2
-        )
-        where = f"(topic in (?, ?) or value = ? {sharing}) and current"
-        return select_facts(self._store, where, [*topics, claim.value, *stems])[-200:]
+        store, at_work = self._store, ["job", "employer"]
+        found = facts_about(store, [*keys(claim.statement), *content_words(claim.value)], 60)
+        alike = "topic = ? and current"
+        for topic in at_work if claim.topic in at_work else filter(None, [claim.topic]):
+            found += select_facts(store, alike, [topic], newest=30)
+            theirs = f"subject = ? and {alike}"
+            found += select_facts(store, theirs, [claim.subject, topic], newest=30)
+        in_order = "facts.id in (select value from json_each(?))"
+        return select_facts(store, in_order, [json.dumps([fact.id for fact in found])])
 
     def _fold_into(self, keeper: Fact, other: Fact) -> None:
         """Makes `other`, with its own history, part of the keeper's history."""
@@ -222,6 +226,6 @@ def _outranks(fact: Fact, entry: Entry) -> bool:
     return bool(entry.batch or fact.how == "edited") and entry.at < fact.said_at
 
 
-def _fact_id(entry: Entry, span: tuple[int, int], claim: Claim) -> str:
+def fact_id(entry: Entry, span: tuple[int, int], claim: Claim) -> str:
     """The same on every replica that learns from this turn."""
     return hashlib.sha256(f"{entry.id} {span} {claim.topic == 'name'}".encode()).hexdigest()[:32]

@@ -27,6 +27,7 @@ _SINGULAR = re.compile(
 )
 _PARTNERS = [(kind,) for kind in ("partner", *lex.GROUPS["partner"])]
 _FONDNESS = lex.cue("likes? loves? enjoys? adores?", "喜欢 爱")
+_OUTRIGHT_CHANGE = lex.cue("switched swapped changed instead from_now_on", "改成 换成 改为 改到")
 _PLACE = re.compile(r"(?:in|on|at|under|behind|inside)\b|在", re.I)
 
 
@@ -162,6 +163,10 @@ def _undoes(claim: Claim, fact: Fact, ended: bool, changed: bool) -> bool:
     same_kind = lex.kinds_of(claim.value) & lex.kinds_of(fact.value)
     if changed and same_kind and (len(shared) * 2 >= len(old) or _subject_word(fact) in shared):
         return not _is_event(fact)
+    frame = keys(fact.relation)  # "our club meets at", with a new place
+    outright = _OUTRIGHT_CHANGE.search(claim.statement) or (changed and len(frame) > 1)
+    if outright and frame and frame <= new and not lex.ADDITION.search(claim.statement):
+        return not (_is_event(fact) or opposed)
     # "I put it in the drawer" after "I put it on the shelf".
     placed = all(re.search(r"\b(?:in|on|at|under)\b|在", c.statement) for c in (claim, fact))
     thing = keys(_object(claim.value))

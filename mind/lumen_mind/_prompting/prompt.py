@@ -76,7 +76,7 @@ def opening_messages(opening: Opening) -> list[Message]:
         memories.append(_quoting(("Last time you said", "上次你说")[zh], opening.last_card, zh))
     if opening.summary:
         memories.append(_quoting(("Earlier you said", "刚才你说")[zh], opening.summary, zh))
-    return [Message("system", "\n".join(lines)), *_remembering(memories, zh)]
+    return [Message("system", "\n".join(lines)), *remembering(memories, zh)]
 
 
 def exchange_messages(exchange: Exchange, chinese: bool) -> list[Message]:
@@ -88,12 +88,12 @@ def exchange_messages(exchange: Exchange, chinese: bool) -> list[Message]:
     text = "\n".join([heading, *quoted, "", exchange.said]) if quoted else exchange.said
     return [
         *(_TERSE_EXAMPLES if exchange.examples else ()),
-        *_remembering(own, chinese),
+        *remembering(own, chinese),
         Message("user", f"{text}\n{exchange.hint}" if exchange.hint else text),
     ]
 
 
-def _remembering(memories: list[str], chinese: bool) -> list[Message]:
+def remembering(memories: list[str], chinese: bool) -> list[Message]:
     ask = Message("user", "你记得什么？" if chinese else "What do you remember?")
     return [ask, Message("assistant", joined(memories))] if memories else []
 

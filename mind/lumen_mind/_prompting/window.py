@@ -24,7 +24,7 @@ from lumen_models._chat import ChatModel, Message
 
 # Shares of the context.
 _FULL = 0.7  # an idle Echo compacts past this, so that a turn seldom has to
-_ENOUGH = 0.45  # dropping the notes will do, if it gets this far
+_ENOUGH = 0.45  # dropping tool output will do, if it gets this far
 _KEPT = 0.12  # turns kept word for word; all of them must be read again
 _PINNED = 0.1  # instructions, and again tasks
 _MESSAGE = 0.22
@@ -80,10 +80,7 @@ class Window:
         return within(instructions, self.model.count, self._share(_PINNED)) == instructions
 
     def turns_in_view(self) -> set[str]:
-        own = {turn for exchange in self.exchanges for turn in exchange.turns}
-        return own | {
-            note.turn for exchange in self.exchanges for note in exchange.notes if note.turn
-        }
+        return {turn for exchange in self.exchanges for turn in exchange.turns}
 
     def nth_exchange(self, position: int) -> tuple[str, str] | None:
         """What was said and answered in a turn: 1 is the first, and -1 the last."""
@@ -98,15 +95,17 @@ class Window:
     def amend_last_reply(self, text: str) -> None:
         self.exchanges[-1:] = [replace(last, reply=f"{text}…") for last in self.exchanges[-1:]]
 
+    def add(self, exchange: Exchange) -> None:
+        """Recalled notes go at once. Later, all that follows them would have to be read again."""
+        notes = tuple(note for note in exchange.notes if note.kind == "tool")
+        self.exchanges.append(replace(exchange, reply=self.fitted(exchange.reply), notes=notes))
+
     def prepare(self, chinese: bool) -> None:
         """Rewrites the opening only if it is now wrong, since all after it must be read again."""
+        shown = [fact.id for fact in self._profile]
         outdated = select_facts(
-            self._store,
-            f"facts.id in ({', '.join('?' * len(shown := self._facts_shown()))}) and not current",
-            shown,
+            self._store, f"facts.id in ({', '.join('?' * len(shown))}) and not current", shown
         )
-        if outdated:
-            self._drop_notes()
         rules = (identity(self._store), self._instructions())
         if outdated or rules != (self.opening.identity, self.opening.instructions):
             self._reopen(self.opening.chinese)
@@ -130,7 +129,7 @@ class Window:
         return len(self.exchanges) > 1 and self._size() > self._share(_FULL)
 
     def compact(self) -> None:
-        """From light to heavy: drops the notes, then summarizes up to a cut point."""
+        """From light to heavy: drops tool output, then summarizes up to a cut point."""
         self._drop_notes()
         if self._size() <= self._share(_ENOUGH):
             return
@@ -145,10 +144,6 @@ class Window:
 
     def _size(self) -> int:
         return self.model.measure(self.prompt(None))
-
-    def _facts_shown(self) -> list[str]:
-        noted = (note.ref for e in self.exchanges for note in e.notes if note.kind == "fact")
-        return [*(fact.id for fact in self._profile), *noted]
 
     def _replay(self, entry: Entry) -> None:
         if entry.erased:
@@ -189,7 +184,7 @@ class Window:
         store, count = self._store, self.model.count
         core = select_facts(
             store,
-            f"(pinned or subject = ? and topic in ({', '.join('?' * len(_CORE_TOPICS))})) and "
+            f"(pinned = 1 or subject = ? and topic in ({', '.join('?' * len(_CORE_TOPICS))})) and "
             "current",
             [USER, *_CORE_TOPICS],
         )

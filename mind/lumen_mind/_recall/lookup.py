@@ -3,11 +3,20 @@
 A small model makes up an answer when it has none, so this is decided here and not in a prompt.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import groupby, pairwise
 
-from lumen_memory._facts import USER, Fact, history, select_facts
+from lumen_memory._facts import (
+    USER,
+    Fact,
+    get_fact,
+    history,
+    select_facts,
+    subjects,
+    superseded_values,
+)
 from lumen_memory._log import Entry, get_entry, unmasked
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
@@ -25,6 +34,7 @@ from lumen_mind._recall.questions import Question, read_questions
 
 _MOST_SHOWN = 4
 _LONGEST_SENTENCE = 200
+_SAME_MATTER = 0.35  # the cosine of two remarks that share no word
 
 
 class Lookup:
@@ -45,6 +55,7 @@ class Lookup:
         candidates = [
             said for said in self._candidates(question, speaker) if said.fact.entry != asked_in
         ]
+        self._reader.prepare(turned(said.fact.statement) for said in candidates)
         judged = filter(None, (judge(self._reader, question, said, names) for said in candidates))
         found = sorted(judged, key=lambda evidence: (-evidence.sure, -evidence.score))
         if not found:
@@ -61,7 +72,7 @@ class Lookup:
             : _MOST_SHOWN if best.sure else 2
         ]
         chosen.sort(key=lambda evidence: (evidence.fact.said_at, evidence.fact.span))
-        return chosen + _afterthoughts(chosen, candidates)
+        return chosen + _afterthoughts(self._reader, chosen, candidates)
 
     def earlier_versions(self, fact: Fact) -> list[Fact]:
         """What was true before, without what was only misspoken."""
@@ -75,18 +86,8 @@ class Lookup:
         return replace(evidence, fact=said.fact, sentence=said.sentence)
 
     def _candidates(self, question: Question, speaker: str | None) -> Iterator[Said]:
-        store = self._store
-        topics = [
-            question.topic or "-",
-            "name" if question.asks_name else KINDRED.get(question.topic, "-"),
-        ]
-        facts = select_facts(store, "topic in (?, ?) and current", topics)
-        facts = sorted(facts, key=lambda fact: same_being(fact.subject, question.subject))[-40:]
-        for row in (
-            store.query("select distinct subject from facts") if chain(question.subject) else []
-        ):
-            if same_being(row[0], question.subject, loosely=True):
-                facts += select_facts(store, "subject = ? and current", [row[0]])[-30:]
+        store, facts = self._store, self._filed_under(question)
+        outdated = cache(lambda: superseded_values(store))
         vector = self._reader.vector(question.text)
         for hit in self._searcher.search(
             question.text, limit=16, kinds=("fact", "turn"), vector=vector
@@ -100,8 +101,23 @@ class Lookup:
             ):
                 own = select_facts(store, "entry = ?", [entry.id])
                 facts += [fact for fact in own if len(own) < 8 or fact.quote in hit.passage]
-                yield from self._passed_over(entry, hit.passage, own)
+                yield from self._passed_over(entry, hit.passage, own, outdated)
         yield from map(self._in_its_sentence, {fact.id: fact for fact in facts}.values())
+
+    def _filed_under(self, question: Question) -> list[Fact]:
+        """By its topic and subject. Each costs an embedding, so they are few."""
+        store, facts = self._store, list[Fact]()
+        whose = subjects(store) if chain(question.subject) else [question.subject]
+        whose = [each for each in whose if same_being(each, question.subject, loosely=True)]
+        related = "name" if question.asks_name else KINDRED.get(question.topic)
+        for topic in filter(None, (question.topic, related)):
+            facts += select_facts(store, "topic = ? and current", [topic], newest=4)
+            for subject in whose:
+                theirs = "subject = ? and topic = ? and current"
+                facts += select_facts(store, theirs, [subject, topic], newest=12)
+        for subject in filter(chain, whose):
+            facts += select_facts(store, "subject = ? and current", [subject], newest=12)
+        return facts
 
     def _in_its_sentence(self, fact: Fact) -> Said:
         entry = get_entry(self._store, fact.entry)
@@ -122,7 +138,13 @@ class Lookup:
         span = next((each for each in wider if each[1] - each[0] <= _LONGEST_SENTENCE), span)
         return unmasked(entry.text[slice(*span)])
 
-    def _passed_over(self, entry: Entry, passage: str, facts: list[Fact]) -> Iterator[Said]:
+    def _passed_over(
+        self,
+        entry: Entry,
+        passage: str,
+        facts: list[Fact],
+        outdated: Callable[[], list[tuple[str, str]]],
+    ) -> Iterator[Said]:
         """The words are the truth, so what gave no fact can still answer."""
         loose = [
             clause
@@ -135,7 +157,7 @@ class Lookup:
         for _, group in groupby(loose, lambda clause: clause.sentence):
             clauses = list(group)
             words = ", ".join(clause.text for clause in clauses)
-            if len(keys(words)) < 2 or self._was_restated(words, entry):
+            if len(keys(words)) < 2 or self._was_restated(words, entry, outdated()):
                 continue
             beings = [being for being in mentions(words) if being.span[0] == 0]
             fact = Fact(
@@ -150,11 +172,11 @@ class Lookup:
             )
             yield Said(fact, self._surroundings(entry, fact.span))
 
-    def _was_restated(self, text: str, entry: Entry) -> bool:
+    def _was_restated(self, text: str, entry: Entry, outdated: list[tuple[str, str]]) -> bool:
         """A repeat made no fact of its own, and must not outlive the one that it repeated."""
-        where = "length(value) > 1 and instr(lower(?), lower(value)) and not current"
-        outdated = select_facts(self._store, where, [text])
-        return any(history(self._store, fact)[-1].said_at > entry.at for fact in outdated)
+        refs = (ref for value, ref in outdated if len(value) > 1 and value.lower() in text.lower())
+        facts = filter(None, (get_fact(self._store, ref) for ref in refs))
+        return any(history(self._store, fact)[-1].said_at > entry.at for fact in facts)
 
 
 def _is_another(evidence: Evidence, best: Evidence) -> bool:
@@ -166,7 +188,9 @@ def _is_another(evidence: Evidence, best: Evidence) -> bool:
     return bool(fact.id and fact.current and fact.subject == first.subject and alike)
 
 
-def _afterthoughts(chosen: list[Evidence], candidates: list[Said]) -> list[Evidence]:
+def _afterthoughts(
+    reader: Reader, chosen: list[Evidence], candidates: list[Said]
+) -> list[Evidence]:
     """News that the learner did not tie to the fact must not leave the fact looking current."""
     last = chosen[-1].fact
     later = [
@@ -176,14 +200,19 @@ def _afterthoughts(chosen: list[Evidence], candidates: list[Said]) -> list[Evide
         and said.fact.said_at > last.said_at
         and said.fact.subject == last.subject
         and last.topic != "name"
-        and shares_a_word(said.sentence, last.statement)
-        and (
-            any(cue.search(said.sentence) for cue in (lex.ENDING, lex.CHANGE, lex.NEGATION))
-            or lex.kinds_of(said.sentence) & lex.kinds_of(last.quote)
-        )
+        and _may_change(reader, said, last)
     ]
     newest = sorted(later, key=lambda said: said.fact.said_at)[-1:]
     why = "said later about the same thing"
     return [
         Evidence(s.fact, s.sentence, 0, chosen[-1].sure, why, afterthought=True) for s in newest
     ]
+
+
+def _may_change(reader: Reader, said: Said, fact: Fact) -> bool:
+    words = said.sentence
+    if not shares_a_word(words, fact.statement):
+        ends = lex.ENDING.search(words)
+        return bool(ends) and reader.likeness(said.fact.quote, fact.quote) >= _SAME_MATTER
+    cued = any(cue.search(words) for cue in (lex.ENDING, lex.CHANGE, lex.NEGATION))
+    return cued or bool(lex.kinds_of(words) & lex.kinds_of(fact.quote))

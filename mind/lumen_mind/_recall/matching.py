@@ -9,6 +9,7 @@ from lumen_memory._when import find_periods
 from lumen_memory._words import content_words, is_chinese, is_han, stem, units
 from lumen_mind._language import lexicon as lex
 from lumen_mind._language.beings import chain, mentions, same_being
+from lumen_mind._language.clauses import WORD
 from lumen_mind._language.person import turned
 from lumen_mind._learning.claims import RELATIONS
 from lumen_mind._learning.revision import keys
@@ -27,6 +28,15 @@ KINDRED = {
 }
 _AMOUNT = lex.cue("one half once twice noon midnight no", "一 两 半 没")
 _ASKS_COLOUR = lex.cue("colou?r", "颜色")
+_PARTS_OF_AN_ADDRESS = (
+    lex.cue(
+        "street st road rd lane avenue close drive way terrace crescent place row square "
+        "gardens court boulevard",
+        "[路街巷道弄] 胡同",
+    ),
+    lex.cue("floor storey", "[楼层]"),
+    lex.cue("post_?code zip", "邮编"),
+)
 _PLACED = lex.cue(
     "in on at to under behind near by from inside home with beside for into off", "在 到 去 里 上"
 )
@@ -71,7 +81,7 @@ def judge(
         sure = about and question.topic in ("", "pet") and question.subject not in ("", USER)
     else:
         sure = complete and (cover >= 0.6 or (cover >= 0.3 and meaning >= 0.5) or meaning >= 0.66)
-        sure &= not ({question.topic, fact.topic} <= _WHOLE_TOPICS and cover < 0.45)
+        sure &= not (question.topic in _WHOLE_TOPICS and cover < 0.6)
     sure &= about or _speaks_of(question, fact)
     sure &= not (
         question.focus and chain(question.subject) and not any(covered.values()) and not same_topic
@@ -108,6 +118,7 @@ def _coverage(reader: Reader, question: Question, said: Said, same_topic: bool) 
             return 1.0
         if is_han(word) or word.isdigit():
             return 0.0
+        reader.prepare([asked.get(word, word), *spelled])
         return 0.8 * any(reader.likeness(asked.get(word, word), own) >= _SYNONYM for own in spelled)
 
     return {word: covers(word) for word in question.focus}
@@ -122,8 +133,26 @@ def _is_the_right_sort(question: Question, fact: Fact, same_topic: bool) -> bool
         return False
     if _ASKS_COLOUR.search(question.text) and "colour" not in kinds:
         return bool(_ASKS_COLOUR.search(fact.quote)) or _last_word(fact) not in question.focus
+    for part in _PARTS_OF_AN_ADDRESS if question.topic == "home" else ():
+        if part.search(re.sub("place|way|close|知道", "", question.text)) and not part.search(
+            fact.quote
+        ):
+            return False
+    if re.match(r"who(?! am)\b", question.text, re.I) and not _names_someone(fact):
+        return False
     company = re.search(r"^who\b.* with$|[和跟]谁", question.text, re.I)
     return not company or bool(re.search(r"\b(?:with|and)\b|[和跟陪带]", fact.quote))
+
+
+def _names_someone(fact: Fact) -> bool:
+    words = WORD.findall(fact.quote)
+    return (
+        fact.subject != USER
+        or fact.topic in ("name", "employer", "likes")
+        or any(word[0].isupper() and content_words(word) for word in words)
+        or any(lex.being_kind(word) or lex.NAMING.match(word) for word in words)
+        or bool(re.search(r"\b(?:to|from|with|by|for|is) \w", fact.quote))
+    )
 
 
 def _last_word(fact: Fact) -> str:
@@ -143,9 +172,8 @@ def _gives_name(question: Question, fact: Fact, about: bool) -> bool:
 
 
 def _is_about(question: Question, fact: Fact, names: Mapping[str, str]) -> bool:
-    if question.subject == USER and not (
-        chain(fact.subject) or fact.topic
-    ):  # "my choir", of "Choir is at six"
+    if question.subject == USER and not chain(fact.subject) and fact.topic in ("", "name"):
+        # "My choir", of "Choir is at six".
         return fact.subject == USER or bool(question.owned & keys(fact.subject))
     subjects = {fact.subject, names.get(fact.subject.casefold(), fact.subject)}
     return not question.subject or any(

@@ -12,6 +12,7 @@ from lumen_memory._store import Store
 from lumen_memory._when import find_periods, format_date, with_dates
 from lumen_memory._words import is_chinese, sentences, shortened, terms, units
 from lumen_mind._language.clauses import is_question
+from lumen_mind._learning.claims import is_request
 from lumen_mind._learning.learner import Learner
 from lumen_mind._reader import Reader
 
@@ -47,6 +48,15 @@ class NoteFinder:
         return Note(
             fact.statement, not (entry and entry.speaker), kind, ref, fact.entry, source, why
         )
+
+    def still_true(self, notes: list[Note]) -> list[Note]:
+        """Those that were recalled, unless they have been superseded since."""
+        return [
+            note
+            for note in notes
+            if note.kind in ("turn", "document")
+            or (note.kind == "fact" and (fact := get_fact(self._store, note.ref)) and fact.current)
+        ]
 
     def names_a_speaker(self, text: str, but: str | None = None) -> bool:
         """A question that names someone from an imported talk can only be about that talk."""
@@ -111,6 +121,7 @@ class NoteFinder:
             if (
                 facts
                 or is_question(words)
+                or is_request(words)
                 or entry.data.get("directive")
                 or self._learner.is_pretence(entry)
             ):

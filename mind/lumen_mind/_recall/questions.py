@@ -47,7 +47,6 @@ _LIST = re.compile(
     re.I,
 )
 _ASKS_AMOUNT = lex.cue("how_(?:much|many|old|tall|heavy|far) what_time", "多少 多大 几[个岁点只辆]")
-_POINTS_BACK = lex.cue("it its that he she his her they them", "那 它 他 她")
 _REQUESTS = re.compile(r"(?:tell|remind) me|告诉我|说说", re.I)
 
 
@@ -73,7 +72,9 @@ def read_questions(reader: Reader, text: str, names: Mapping[str, str]) -> list[
         if not clause.question:
             lead = clause.text
             continue
-        leans = _POINTS_BACK.search(clause.text) or not content_words(_FRAME.sub(" ", clause.text))
+        leans = lex.POINTS_BACK.search(clause.text) or not content_words(
+            _FRAME.sub(" ", clause.text)
+        )
         own = lex.FIRST_PERSON.search(clause.text)
         asked.append(f"{lead}, {clause.text}" if lead and leans and not own else clause.text)
     found = [

@@ -1,0 +1,103 @@
+"""The notes that the model reads while a message is still being written.
+
+Recall changes as the sentence grows, and a note that changes place makes the model read all that
+follows it again. So quoted notes are only ever added, in the order in which they are found.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lumen_memory._words import units
+from lumen_mind._prompting.prompt import Count
+from lumen_mind._recall.notes import Note
+
+_ROOM_TOKENS = 340
+_WHILE_TYPING = 3  # of the best notes; the rest are too likely to change
+_AFTER_A_SURPRISE = 4  # of the best notes, if the last words changed the very best
+_ENOUGH = 0.4  # of the tokens of notes that the message would get if it were pasted
+_KEYSTROKE = 3  # characters; speech and pastes grow by more
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    typed: bool = False  # key by key, so that its last word may be unfinished
+    paused: bool = False
+
+    def grown_to(self, text: str) -> "Draft":
+        return Draft(text, typed=abs(len(text) - len(self.text)) <= _KEYSTROKE)
+
+    @property
+    def finished(self) -> bool:
+        return self.text.rstrip().endswith(tuple(".!?。！？"))
+
+    @property
+    def whole_words(self) -> str:
+        unfinished = self.typed and not self.paused
+        return (re.sub(r"[A-Za-z0-9']{1,40}$", "", self.text) if unfinished else self.text).strip()
+
+    @property
+    def notes_to_read(self) -> int | None:
+        """After a full stop Enter is near, and the message itself must be read by then."""
+        return None if self.paused or not self.typed else 1 if self.finished else _WHILE_TYPING
+
+
+class DraftNotes:
+    def __init__(self, count: Count) -> None:
+        self._count = count
+        self._read: list[Note] = []
+
+    def clear(self) -> None:
+        self._read = []
+
+    def steps(self, wanted: list[Note], best: int | None = None) -> Iterator[list[Note]]:
+        """The notes to show, with one more each time, until the `best` few are among them."""
+        self._drop_if_astray(wanted)
+        while missing := self._missing(wanted[:best]):
+            stale = [at for at, note in enumerate(self._read) if not _serves(note, wanted)]
+            while stale and self._size([*self._read, missing[0]]) > _ROOM_TOKENS:
+                del self._read[stale.pop() :]
+            self._read.append(self._missing(wanted)[0])
+            yield self.shown(wanted)
+
+    def retract(self) -> None:
+        """Takes back the last step, whose reading was cut off."""
+        self._read.pop()
+
+    def shown(self, wanted: list[Note]) -> list[Note]:
+        """Echo's own notes are short, and a stale one would mislead, so they are never kept."""
+        return [*(note for note in wanted if note.own_voice), *reversed(self._read)]
+
+    def settle(self, wanted: list[Note]) -> list[Note]:
+        """For the message as sent: the best note for sure, and others if too little was read."""
+        self._drop_if_astray(wanted)
+        if not self._read:
+            return wanted
+        quoted = [note for note in wanted if not note.own_voice]
+        best = quoted[:_AFTER_A_SURPRISE] if self._missing(quoted[:1]) else []
+        for note in self._missing(quoted):
+            needed = note in best or note.kind not in ("turn", "document")
+            if needed or self._size(self._read) < _ENOUGH * self._size(quoted):
+                self._read.append(note)
+        return self.shown(wanted)
+
+    def _missing(self, wanted: list[Note]) -> list[Note]:
+        return [
+            note
+            for note in wanted
+            if not (note.own_voice or any(_serves(read, [note]) for read in self._read))
+        ]
+
+    def _size(self, notes: list[Note]) -> int:
+        return sum(self._count(note.text) + 1 for note in notes)
+
+    def _drop_if_astray(self, wanted: list[Note]) -> None:
+        if not any(_serves(note, wanted) for note in self._read):
+            self.clear()
+
+
+def _serves(read: Note, wanted: list[Note]) -> bool:
+    """A note is worded for its question, so an earlier wording will do only if it says as much."""
+    words = set(units(read.text))
+    return any(note.ref == read.ref and words.issuperset(units(note.text)) for note in wanted)

@@ -1,0 +1,94 @@
+"""Keeps the model's cache as near to the next prompt as can be known, also across a restart."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from lumen_mind._prompting.drafts import Draft, DraftNotes
+from lumen_mind._prompting.prompt import Exchange, opening_messages, remembering
+from lumen_mind._prompting.window import Window
+from lumen_mind._recall.notes import Note
+from lumen_models._chat import Cancelled, Message, never
+
+_PAUSE_S = 0.45
+_ABANDONED_S = 120  # then idle work goes on, though the draft is still on the screen
+
+
+class Warmth:
+    def __init__(
+        self,
+        home: Path,
+        window: Window,
+        recall: Callable[[str], list[Note]],
+        lay_out: Callable[[str], Exchange],
+    ) -> None:
+        """`recall` and `lay_out` do for a draft what is done for a message."""
+        self._window, self._recall, self._lay_out = window, recall, lay_out
+        self._snapshot = home / "cache" / "opening"
+        self._saved: list[Message] = []
+        self._notes = DraftNotes(lambda text: window.model.count(text))
+        self._draft, self._drafted_at = Draft(""), 0.0
+        self._recalled: tuple[str, list[Note]] = "", []
+
+    @property
+    def drafting(self) -> bool:
+        return bool(self._draft.text) and time.monotonic() - self._drafted_at < _ABANDONED_S
+
+    def restore(self) -> None:
+        self._saved = []
+        self._window.model.restore(self._snapshot)
+
+    def warm(self, cancelled: Cancelled = never) -> bool:
+        """Reads all that the next prompt will start with. False if it was cancelled."""
+        model = self._window.model
+        if (opening := opening_messages(self._window.opening)) != self._saved:
+            if not model.read(opening, cancelled):
+                return False
+            model.save(self._snapshot, opening)
+            self._saved = opening
+        # If the next turn recalls nothing, this lead-in is dropped at no cost.
+        lead_in = remembering([""], self._window.opening.chinese)
+        return model.read([*self._window.prompt(None)[:-1], *lead_in], cancelled)
+
+    def read_draft(self, text: str, cancelled: Cancelled, outdated: Cancelled) -> None:
+        self._draft, self._drafted_at = self._draft.grown_to(text), time.monotonic()
+        self._read(cancelled, outdated)
+
+    def use_a_pause(self, cancelled: Cancelled) -> None:
+        """Once the writing stops, there is time for the rest of the notes."""
+        if not self._draft.paused and time.monotonic() - self._drafted_at >= _PAUSE_S:
+            self._draft = replace(self._draft, paused=True)
+            self._read(cancelled, never)
+
+    def settle(self, wanted: list[Note]) -> list[Note]:
+        return self._notes.settle(wanted)
+
+    def drop_draft(self) -> None:
+        self._draft, self._recalled = Draft(""), ("", [])
+        self._notes.clear()
+
+    def wipe(self) -> None:
+        self._window.model.wipe()
+        self._saved = []
+        with suppress(OSError):  # forgetting removed it; this is for one saved just after
+            self._snapshot.unlink()
+
+    def _read(self, cancelled: Cancelled, outdated: Cancelled) -> None:
+        """A note at a time, so that a newer draft has its say in the next."""
+        window, draft = self._window, self._draft
+        if (words := draft.whole_words) != self._recalled[0]:
+            self._recalled = words, self._recall(words) if words else []
+        wanted, exchange = self._recalled[1], self._lay_out(draft.text)
+        for notes in self._notes.steps(wanted, draft.notes_to_read):
+            so_far = replace(exchange, notes=tuple(notes), said="", hint="")
+            if not window.model.read(window.prompt(so_far), cancelled):
+                self._notes.retract()
+                return
+            if outdated():
+                return
+        messages = window.prompt(replace(exchange, notes=tuple(self._notes.shown(wanted))))
+        if draft.finished or draft.paused or not draft.typed:
+            messages.append(Message("assistant", ""))
+        window.model.read(messages, cancelled)

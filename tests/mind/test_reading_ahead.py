@@ -1,0 +1,110 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from lumen_memory._log import Entry, add_entry
+from lumen_mind._prompting.drafts import Draft, DraftNotes
+from lumen_mind._recall.notes import Note
+from lumen_models._chat import never
+
+RUTH = [
+    "I grow quinces on the slope behind the mill.",
+    "My quinces go into a jelly every autumn.",
+    "I row on the estuary with my niece.",
+    "The estuary froze over in the hard winter.",
+]
+
+
+def notes(*names):
+    return [Note(f"{name} " * 30, kind="turn", ref=name) for name in names]
+
+
+def refs(shown):
+    return "".join(note.ref for note in shown)
+
+
+def read(drafts, names):
+    return [refs(shown) for shown in drafts.steps(notes(*names))]
+
+
+def hear_ruth(talk):
+    at = datetime(2027, 5, 1, tzinfo=UTC)
+    for number, text in enumerate(RUTH):
+        add_entry(
+            talk.mind.store, Entry(f"r{number}", None, "tea", "turn", "user", text, at, "Ruth")
+        )
+    talk.rest()
+
+
+def test_a_note_that_was_read_keeps_its_place():
+    drafts = DraftNotes(lambda text: len(text.split()))
+    assert read(drafts, "ab") == ["a", "ba"]
+    assert read(drafts, "cb") == ["cba"]
+    assert refs(drafts.settle(notes(*"dbc"))) == "dcba"
+
+
+@pytest.mark.parametrize(
+    ("drafted", "sent", "shown"),
+    [
+        ("abc", "axyz", "cba"),  # the best note was read, and enough with it
+        ("abc", "xayzw", "zyxcba"),  # the last words changed the best note
+        ("a", "axyz", "xa"),  # there was no time to read enough
+    ],
+)
+def test_what_is_added_at_enter(drafted, sent, shown):
+    drafts = DraftNotes(lambda text: len(text.split()))
+    read(drafts, drafted)
+    assert refs(drafts.settle(notes(*sent))) == shown
+
+
+def test_only_a_typed_draft_can_end_in_half_a_word():
+    assert Draft("where is the la").grown_to("where is the lad").whole_words == "where is the"
+    assert Draft("where").grown_to("where is the lad").whole_words == "where is the lad"
+
+
+def test_notes_for_an_abandoned_draft_are_not_shown():
+    drafts = DraftNotes(lambda text: len(text.split()))
+    read(drafts, "ab")
+    assert drafts.settle(notes(*"xy")) == notes(*"xy")
+
+
+def test_stale_notes_make_room_for_wanted_ones():
+    drafts = DraftNotes(lambda text: 100)
+    read(drafts, "abc")
+    assert read(drafts, "axy")[-1] == "yxa"
+
+
+def test_a_typed_question_is_all_read_by_the_time_it_is_sent(talk):
+    hear_ruth(talk)
+    question = "What does Ruth make from her quinces?"
+    for length in range(2, len(question) + 2, 2):
+        talk.mind.read_ahead(question[:length], never)
+    talk.say(question)
+    assert talk.mind.trace.tokens_read == 1
+    assert "jelly" in talk.mind.trace.prompt
+
+
+def test_notes_leave_the_window_but_a_follow_up_gets_them_back(talk):
+    hear_ruth(talk)
+    talk.say("What does Ruth make from her quinces?")
+    window = talk.mind.window
+    assert "slope behind" not in window.model.render(window.prompt(None)).partition("quinces?")[0]
+    talk.say("How often is that?")
+    assert "every autumn" in talk.mind.trace.prompt
+
+
+def test_an_earlier_request_is_no_note(talk):
+    talk.tell("Tell me something about otters.")
+    talk.later(1)
+    talk.say("Why do people study otters?")
+    assert talk.mind.trace.answer.notes == []
+
+
+def test_a_restart_does_not_read_the_opening_again_and_forgetting_erases_it(talk, home):
+    talk.tell("I live in Tartu.")
+    talk.restart(days=1)
+    cold = talk.mind.window.model.tokens_read
+    talk.restart(minutes=1)
+    assert talk.mind.window.model.tokens_read < 8 < cold
+    talk.say("Forget where I live.")
+    assert list(home.glob("cache/*")) == []
