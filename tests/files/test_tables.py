@@ -67,7 +67,7 @@ def test_a_bad_row_is_named_and_skipped(store, bring, row, cause):
     ("text", "cause"),
     [
         ('subject,relation,value\nme,likes,"figs\nme,owns,a canoe\n', "line 2 on, its quotation"),
-        ("friend,relation,value\nOdile,likes,figs\n", "whom the facts are about"),
+        ("friend,relation,value\nAnika,likes,figs\n", "whom the facts are about"),
         ("subject,relation,value,value\nme,likes,figs,plums\n", "Two columns"),
     ],
 )

@@ -188,7 +188,7 @@ def test_consolidation(opened, killed, embedder, home, tmp_path):
     recorded = Recorded(embedder)
     reader = Reader(recorded)
     with opened() as memory:
-        for n, text in enumerate(["I live in Ludlow.", "I own a kayak.", "I moved to Penrith."]):
+        for n, text in enumerate(["I live in Tenby.", "I own a kayak.", "I moved to Penrith."]):
             append(memory, f"talk {n}", None, "user", text)
 
     def job(folder):
@@ -199,6 +199,6 @@ def test_consolidation(opened, killed, embedder, home, tmp_path):
             return facts, cards, copy.value("select count(*) from passages where embedder")
 
     expected = job(shutil.copytree(home, tmp_path / "unharmed"))
-    assert ("Ludlow", False) in expected[0]
+    assert ("Tenby", False) in expected[0]
     for folder in killed(job):
         assert job(folder) == expected

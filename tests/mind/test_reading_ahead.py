@@ -48,7 +48,7 @@ def test_a_note_that_was_read_keeps_its_place():
     [
         ("abc", "axyz", "cba"),  # the best note was read, and enough with it
         ("abc", "xayzw", "zyxcba"),  # the last words changed the best note
-        ("a", "axyz", "xa"),  # there was no time to read enough
+        ("a", "axyzw", "xa"),  # there was no time to read enough
     ],
 )
 def test_what_is_added_at_enter(drafted, sent, shown):
@@ -57,9 +57,9 @@ def test_what_is_added_at_enter(drafted, sent, shown):
     assert refs(drafts.settle(notes(*sent))) == shown
 
 
-def test_only_a_typed_draft_can_end_in_half_a_word():
-    assert Draft("where is the la").grown_to("where is the lad").whole_words == "where is the"
-    assert Draft("where").grown_to("where is the lad").whole_words == "where is the lad"
+def test_only_a_typed_draft_can_end_in_the_start_of_a_word():
+    assert Draft("where is my").grown_to("where is my ox").query == "where is my"
+    assert Draft("where").grown_to("where is my ox").query == "where is my ox"
 
 
 def test_notes_for_an_abandoned_draft_are_not_shown():

@@ -80,6 +80,7 @@ _LASTING = lex.cue(
     whenever any_time henceforth only no_more ever stop""",
     "以后 今后 往后 每回 每次 每句 每个回答 永远 从现在 从今 总是 一律 都要 别再",
 )
+_EVERY_TIME = lex.cue("always every each all", "每")
 _LENGTH = lex.cue(
     "long\\w* short\\w* brief\\w* wordy detail\\w* concise verbose thorough point too_much "
     "tl;?dr rambl\\w+",
@@ -124,7 +125,7 @@ class Directives:
             said = [c.text for c in clauses(sentence) if not c.question]
             settings = [setting for clause in said if (setting := self._setting(clause, text))]
             rule = self._rule(trimmed(sentence), sentence)
-            every_time = rule and re.search(r"\b(?:always|every|each|all)\b|每", sentence, re.I)
+            every_time = rule and _EVERY_TIME.search(sentence)
             found += [rule] if rule and (not settings or every_time) else settings
         return found
 
@@ -247,10 +248,11 @@ class Directives:
             said,
             re.I,
         )
+        orders = scores["instruct"] + scores["address_as"] * bool(_EVERY_TIME.search(said))
         if (
             _LASTING.search(said)
             and not own_habit
-            and scores["instruct"] > (0.2 if _TO_ECHO.search(said) else 0.45)
+            and orders > (0.2 if _TO_ECHO.search(said) else 0.45)
         ):
             return Directive("instruction", as_sentence(said))
         return None

@@ -15,7 +15,7 @@ from lumen_mind._recall.notes import Note
 _ROOM_TOKENS = 340
 _WHILE_TYPING = 3  # of the best notes; the rest are too likely to change
 _AFTER_A_SURPRISE = 4  # of the best notes, if the last words changed the very best
-_ENOUGH = 0.4  # of the tokens of notes that the message would get if it were pasted
+_ENOUGH = 0.25  # of the tokens of notes that the message would get if it were pasted
 _KEYSTROKE = 3  # characters; speech and pastes grow by more
 
 
@@ -33,9 +33,10 @@ class Draft:
         return self.text.rstrip().endswith(tuple(".!?。！？"))
 
     @property
-    def whole_words(self) -> str:
+    def query(self) -> str:
+        """A word's first few letters already say much, and one or two say nothing."""
         unfinished = self.typed and not self.paused
-        return (re.sub(r"[A-Za-z0-9']{1,40}$", "", self.text) if unfinished else self.text).strip()
+        return (re.sub(r"\b[A-Za-z]{1,2}$", "", self.text) if unfinished else self.text).strip()
 
     @property
     def notes_to_read(self) -> int | None:

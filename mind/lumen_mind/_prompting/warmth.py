@@ -78,7 +78,7 @@ class Warmth:
     def _read(self, cancelled: Cancelled, outdated: Cancelled) -> None:
         """A note at a time, so that a newer draft has its say in the next."""
         window, draft = self._window, self._draft
-        if (words := draft.whole_words) != self._recalled[0]:
+        if (words := draft.query) != self._recalled[0]:
             self._recalled = words, self._recall(words) if words else []
         wanted, exchange = self._recalled[1], self._lay_out(draft.text)
         for notes in self._notes.steps(wanted, draft.notes_to_read):
