@@ -32,7 +32,7 @@ class Ears:
         self._listener: Listener | None = None
         self._barge_in: BargeIn | None = None
         # They go with the microphone's next block: each waking of this thread stalls the model.
-        self._played: deque[tuple[Samples, int]] = deque(maxlen=32)
+        self._played: deque[tuple[Samples, int]] = deque(maxlen=_BACKLOG)
         self._resampler = Resampler()
         self._left_over: Samples = np.zeros(0, np.float32)
         self._garbled = 0  # frames of quiet to await, after words spoken over Echo
