@@ -75,15 +75,16 @@ def test_the_terminal_edits_lines_and_keeps_history():
 
 
 @pytest.mark.parametrize(
-    ("file", "content", "cause"),
+    ("file", "content", "command", "cause"),
     [
-        ("settings.toml", "[chat]\ncontext = 5", "context must be from 1024"),
-        ("memory.db", "garbage" * 999, "is damaged"),
+        ("settings.toml", "[chat]\ncontext = 5", "chat --jsonl", "context must be from 1024"),
+        ("memory.db", "garbage" * 999, "sleep", "is damaged"),
     ],
+    ids=["a bad setting", "a damaged memory"],
 )
-def test_a_failure_names_its_cause_without_a_traceback(run, home, file, content, cause):
+def test_a_failure_names_its_cause_without_a_traceback(run, home, file, content, command, cause):
     (home / file).write_text(content)
-    done = run("lumen", "chat", "--jsonl")
+    done = run("lumen", *command.split())
     assert (done.returncode, done.stdout) == (1, "")
     assert cause in done.stderr
     assert "Traceback" not in done.stderr

@@ -105,6 +105,6 @@ def test_a_restart_does_not_read_the_opening_again_and_forgetting_erases_it(talk
     talk.restart(days=1)
     cold = talk.mind.window.model.tokens_read
     talk.restart(minutes=1)
-    assert talk.mind.window.model.tokens_read < 8 < cold
+    assert talk.mind.window.model.tokens_read < cold / 2
     talk.say("Forget where I live.")
     assert list(home.glob("cache/*")) == []

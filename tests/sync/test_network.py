@@ -224,7 +224,12 @@ def test_the_commands_as_a_person_uses_them(device, laptop, run, monkeypatch):
     def start(copy, program, *arguments):
         monkeypatch.setenv("LUMEN_HOME", str(copy.home))
         command = [Path(sys.executable).with_name(program), *arguments]
-        return subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8")
+        # A test run in the background would hand down its deafness to Ctrl-C.
+        earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            return subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8")
+        finally:
+            signal.signal(signal.SIGINT, earlier)
 
     device.say("First")
     server, watcher = start(device, "lumen", "serve", "--host", LOOPBACK, "--port", "0"), None
