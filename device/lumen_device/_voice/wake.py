@@ -21,9 +21,8 @@ _FOLLOW = round(0.4 * _PER_SECOND)  # a spotter fires before the last sound is o
 _SPAN = round(3 * _PER_SECOND)
 _SHORTEST = round(0.3 * _PER_SECOND)
 _A_WORD = round(0.6 * _PER_SECOND)
-# Of the recognizer's chance for the phrase. Below the first, its transcript must be no rhyme;
-# below the second, it must resemble the phrase.
-_LIKELY, _PLAUSIBLE, _POSSIBLE = 0.01, 0.0006, 0.0001
+# Of the recognizer's chance for the phrase. Between the two, its transcript decides.
+_LIKELY, _POSSIBLE = 0.01, 0.0001
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}_]+(?:'[a-z]+)?")
 # Spellings that sound alike, since a recognizer spells a name as it pleases.
 _ALIKE = [
@@ -109,13 +108,9 @@ class WakePhrase:
         if chance is None:
             take = self._take(sound)
             return take if self._find(take.text()) else None
-        if chance < _POSSIBLE:
-            return None
-        if chance < _LIKELY:
-            heard = self._take(sound).text()
-            if not (self._resembles(heard) or (chance >= _PLAUSIBLE and not self._rhymes(heard))):
-                return None
-        return self._take(sound, self._phrase)
+        if chance >= _LIKELY or (chance >= _POSSIBLE and self._resembles(self._take(sound).text())):
+            return self._take(sound, self._phrase)
+        return None
 
     def _take(self, sound: Samples, opening: str = "") -> Transcription:
         take = self._recognizer.begin(opening)
@@ -130,14 +125,6 @@ class WakePhrase:
         pattern = re.sub("-$", "(-[lmnr]?)?", _consonants(self._sound))
         openings = accumulate(map(_sound_of, _WORD.findall(text)[:6]))
         return any(re.fullmatch(pattern, _consonants(opening)) for opening in openings)
-
-    def _rhymes(self, text: str) -> bool:
-        """Then other words were clearly heard, and only their ending made the phrase likely."""
-        openings = accumulate(map(_sound_of, _WORD.findall(text)[:4]))
-        return any(
-            len(opening) >= len(self._sound) and opening.endswith(self._sound[-2:])
-            for opening in openings
-        )
 
     def _find(self, text: str) -> int | None:
         """Where the phrase ends, if it starts at the first or second word."""
