@@ -8,7 +8,7 @@ from lumen_memory._commands.program import Workspace
 from lumen_mind._consolidation import consolidate
 from lumen_mind._conversation import Conversation
 from lumen_mind._learning.learner import Learner
-from lumen_mind._loading import load_chat_model, load_consolidation_model, load_embedder
+from lumen_mind._loading import load_consolidation_model, load_embedder
 from lumen_mind._lock import claim_home
 from lumen_mind._reader import Reader
 
@@ -35,7 +35,7 @@ def sleep(workspace: Workspace, model: str) -> None:
     with ExitStack() as parts:
         parts.callback(claim_home(home).release)
         store, embedder = workspace.store, load_embedder(home)
-        if adviser := load_chat_model(home, model) if model else load_consolidation_model(home):
+        if adviser := load_consolidation_model(home, choice=model):
             parts.callback(adviser.close)
         conversation = Conversation(store)
         conversation.repair()

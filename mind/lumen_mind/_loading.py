@@ -75,6 +75,7 @@ def locate_chat_model(
     home: Path, choice: str = "", tell: Tell = tell_stderr
 ) -> tuple[Path, Listing | None]:
     """For a server's URL, the local model that answers while the server is away."""
+    load_section(home, "tuning", Tuning)  # reported now, before a working model is closed
     choices = [choice, chat_settings(home).model]
     local = next((name for name in choices if name and not is_url(name)), "")
     if server := _reply_server(home, choice):
@@ -112,8 +113,14 @@ def load_models(home: Path, choice: str, tell: Tell) -> tuple[ChatModel, Embedde
     return model, embedder.result()
 
 
-def load_consolidation_model(home: Path, tell: Tell = tell_stderr) -> ChatModel | None:
-    """None unless a server is set up for it. Its `reply` raises `ModelError` while it is away."""
+def load_consolidation_model(
+    home: Path, tell: Tell = tell_stderr, choice: str = ""
+) -> ChatModel | None:
+    """None unless one is chosen or set up. No small model stands in for a server that is away."""
+    if is_url(choice):
+        return _open_server(home, choice, "consolidation", tell)
+    if choice:
+        return load_chat_model(home, choice, tell)
     settings = server_settings(home)
     if not settings.url or settings.use == "replies":
         return None

@@ -173,3 +173,10 @@ def test_the_python_api(home, files_holding):
         assert echo.forget("9051")
         assert [fact.quote for fact in echo.facts()] == ["Bins go out on Mondays."]
         assert "9051" not in echo.say("What is my gate code?")
+
+
+def test_a_bad_setting_leaves_the_working_model_in_place(talk, home):
+    (home / "settings.toml").write_text("[tuning]\nbatch = 1\n")
+    with pytest.raises(StoreError, match="batch"):
+        talk.say("/model smollm2-135m")
+    assert talk.say("Name a bird.")

@@ -168,6 +168,19 @@ def test_a_new_value_in_the_same_frame_supersedes(learn):
     assert ["Bell" in value for _, _, value in facts] == [True]
 
 
+@pytest.mark.parametrize(
+    ("told", "later"),
+    [
+        ("I teach piano.", "I teach on Mondays instead of Fridays."),
+        ("Pizza is my favourite.", "Jazz is my favourite."),
+        ("I live in Tartu.", "I got an email from Sami: I've moved to Vigo."),
+    ],
+)
+def test_a_like_remark_retires_nothing(learn, store, told, later):
+    learn(told, later)
+    assert select_facts(store, "not current") == []
+
+
 def test_a_correction_changes_only_the_word_that_was_wrong(learn):
     assert learn("I live on Marlow Road.", "*Harlow") == [("user", "lives in", "Harlow Road")]
 

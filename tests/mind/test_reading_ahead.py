@@ -68,6 +68,13 @@ def test_notes_for_an_abandoned_draft_are_not_shown():
     assert drafts.settle(notes(*"xy")) == notes(*"xy")
 
 
+def test_notes_for_deleted_words_are_dropped():
+    drafts = DraftNotes(lambda text: len(text.split()))
+    read(drafts, "abc")
+    drafts.keep_only(notes(*"ax"))
+    assert refs(drafts.shown([])) == "a"
+
+
 def test_stale_notes_make_room_for_wanted_ones():
     drafts = DraftNotes(lambda text: 100)
     read(drafts, "abc")

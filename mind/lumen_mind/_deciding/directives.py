@@ -119,7 +119,7 @@ class Directives:
     def read(self, text: str) -> list[Directive]:
         """Changes nothing."""
         found: list[Directive] = []
-        text = own_words(text[: 4 * MAX_CHARACTERS])
+        text = own_words(text[: 4 * MAX_CHARACTERS], strictly=True)
         for span in sentences(text) if len(text) <= 3 * MAX_CHARACTERS else []:
             sentence = text[slice(*span)]
             said = [c.text for c in clauses(sentence) if not c.question]

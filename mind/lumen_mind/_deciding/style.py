@@ -23,7 +23,8 @@ _WORDS = re.compile(
     r"(?:\b(?:with|saying|say(?! with)|add|call me|address me as)\b(?: the (?:words?|phrase))?"
     r"|加上?一?[句个]?|说一?[句声]?|[叫喊]我一?声?|[叫喊]一?声)"
     r"[\s:：]*(.{1,40}?)"
-    r"(?:,? (?:(?:like|in|on|to) )?(?:at the|each|every|all|from now|when(?:ever)?)\b.*"
+    r"(?:,? (?:(?:like|in|on|to) )?"
+    r"(?:at the|each|every|all (?:of )?(?:your|the)|from now|whenever|when you)\b.*"
     r"|[，,\s]+(?:听[见到]|知道|记住|明白|好吗).{0,3})?[.。!！]?$",
     re.I,
 )

@@ -86,8 +86,10 @@ def defined(text: str) -> list[Task]:
 
 def _is_aside(sentence: str) -> bool:
     """Such as "Got that?" or "Don't start yet.", after the task itself."""
-    asks = sentence.endswith(("?", "？"))
-    return len(content_words(sentence)) <= 5 and (asks or bool(_HOLDS_OFF.search(sentence)))
+    length = len(content_words(sentence))
+    if sentence.endswith(("?", "？")):
+        return length <= 3
+    return length <= 5 and bool(_HOLDS_OFF.search(sentence))
 
 
 def _sets_a_task(label: re.Match[str]) -> bool:

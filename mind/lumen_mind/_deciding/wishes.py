@@ -79,7 +79,7 @@ class Wish:
 def read_wish(reader: Reader, text: str) -> Wish | None:
     if len(text) > LONGEST_REQUEST:
         return None
-    text = own_words(text)
+    text = own_words(text, strictly=True)
     if _TAKES_BACK.search(trimmed(text)) and re.search(r"\b(?:told|said|say|tell)\b|[说句]", text):
         return Wish("last")
     if (regret := _REGRETS.search(text)) and re.search(

@@ -14,7 +14,8 @@ _NO_NAMES = frozenset(
     number name lesson class said says""".split()
 )
 _KIN_AS_NAME = re.compile(
-    r"(?:m[uoa]m(?:my)?|dad(?:dy)?|gran(?:ny|dma|dpa|dd?ad)?|nana?|hubby)(?='s\b| |$)", re.I
+    r"(?:m[uoa]m(?:my)?|dad(?:dy)?|gran(?:ny|dma|dpa|dd?ad)?|nana?|hubby)(?='s\b| (?P<next>\w+))",
+    re.I,
 )
 _CHINESE_QUALIFIER = "(?:最好的|[大二三小](?=[姐哥妹弟儿女姨姑舅]))"
 _CHINESE_CHAIN = re.compile(
@@ -70,7 +71,8 @@ def same_being(first: str, second: str, *, loosely: bool = False) -> bool:
 def _english(text: str) -> list[Mention]:
     words = list(WORD.finditer(text))
     found: list[Mention] = []
-    if words and (kin := _KIN_AS_NAME.match(text)):
+    kin = _KIN_AS_NAME.match(text)
+    if kin and (not kin["next"] or kin["next"] in lex.ADVERBS or lex.is_finite(kin["next"])):
         found.append(Mention(kin.span(), kin[0].lower()))
     for index, word in enumerate(words):
         if word[0].lower() not in ("my", "our"):

@@ -14,7 +14,13 @@ _CLITICS = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would
 _SELF = re.compile(r"(?:i|we)(?:'m|'re|'ve|'ll|'d)?\b|(?:im|ive)\b", re.I)
 _THIRD = re.compile(r"(?:he|she|they)\b|(?:his|her|their)\b|[他她它]们?", re.I)
 _LEADING_TIME = re.compile(r"(?:\w+,? ){1,4}?(?=(?:i|we|my|our|he|she)\b)", re.I)
-_INVERTED = re.compile(r"((?:[\w-]+ ){0,2}[\w-]+) (?:is|are) (my ((?:\w+ ){0,2}\w+))", re.I)
+_INVERTED = re.compile(
+    r"((?:[\w-]+ ){0,2}[\w-]+) (?:is|are) (my ((?:\w+ ){0,2}\w+))(?<!favourite)(?<!favorite)", re.I
+)
+_CHINESE_ATTRIBUTE = re.compile(
+    r"(?![这那他她它你谁]|尤其|特别|主要|问题|关键|原因|结果|好像|可能|应该|大概|肯定|确实|简直"
+    r"|其实|毕竟|或者)[\u4e00-\u9fff]{2,4}?(?<![不就还都也但可只真])是."
+)
 _CHINESE_OPENER = re.compile(
     f"{lex.CHINESE_ADVERB}|[昨今明前后][天晚早年]|[上下这]个?[周月]|[跟和把给对从]"
 )
@@ -111,9 +117,7 @@ def _english(text: str, setting: Setting) -> Triple:
 def _chinese(text: str, setting: Setting) -> Triple:
     if found := re.match("(?:[我咱]们?)?家里|[我咱]们?(?:家(?=住|在)|自己)?", text):
         return _predicate(USER, text[found.end() :], text if "我" in text else f"我{text}")
-    attribute = re.fullmatch(
-        r"(?![这那他她它你谁])([\u4e00-\u9fff]{2,4}?)(?<![不就还都也但可只真])是.+", text
-    )
+    attribute = _CHINESE_ATTRIBUTE.match(text)
     if setting.previous and attribute and "我" not in text and not _CHINESE_OPENER.match(text):
         return _predicate(
             setting.previous, f"的{text}", f"{_spelled(setting.previous, True)}的{text}"

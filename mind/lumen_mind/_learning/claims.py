@@ -56,7 +56,9 @@ _HANDED_OVER = re.compile(
 )
 _QUOTED_WHOLE = re.compile(r'\s*(?:"[^"]*"|“[^”]*”|「[^」]*」)')
 # "I've had a letter: …" goes on in the speaker's own words, unlike "I got this letter: …".
-_BRINGS_NEWS = re.compile(r"\b(?:had|got|received) an? (?:e-?mail|letter)(?: \w+){0,4}:$", re.I)
+_BRINGS_NEWS = re.compile(
+    r"\b(?:had|got|received) an? (?:e-?mail|letter)(?: today| just now| this \w+)?:$", re.I
+)
 _NAMES = re.compile(
     r"(?:am|is|are|was) (?:called|named)|(?:full )?name|go(?:es)? by|名字|名?叫做?|姓"
 )
@@ -66,6 +68,10 @@ _WHILE = re.compile(
     r"(?:,? (?:now|nowadays|these days|currently|any ?more|for good|again))+$", re.I
 )
 _TO_ECHO = re.compile(r"^(?:\S+ ){0,4}(?<!tell )(?<!told )you\b(?! know)|(?<![迷诉跟和])你", re.I)
+_ASKS_OF_ECHO = re.compile(
+    r"(?:tell|give|show|help|teach) me\b|(?:write|explain|describe|list|name an?)\b|请|帮我|给我",
+    re.I,
+)
 _ORDER = re.compile(
     r"(?:task|step|stop|always|never|please|address|list|gimme|tell|give|show|let|help|make"
     r"|write|name|say|read|remind|call|find|add|put|set|send|play|"
@@ -82,21 +88,29 @@ class Found:
     attribute: bool = False
 
 
-def own_words(text: str) -> str:
-    """The text without what it hands over of someone else's, as in "translate this: …"."""
+def own_words(text: str, *, strictly: bool = False) -> str:
+    """The text without what it hands over of someone else's, as in "translate this: …".
+
+    `strictly` is for orders, which must never come from what may be another's words.
+    """
     handed = _HANDED_OVER.search(text)
     if not handed:
         return text
     if quoted := _QUOTED_WHOLE.match(text, handed.end()):
         masked = MASK * (quoted.end() - handed.start())  # so that spans stay true
         return text[: handed.start()] + masked + text[quoted.end() :]
-    return text if _BRINGS_NEWS.search(text[: handed.end()]) else text[: handed.start()]
+    retold = _BRINGS_NEWS.search(text[: handed.end()]) and not strictly
+    if retold and not re.match(r"\s*(?:i|we|dear|hi|hello)\b", text[handed.end() :], re.I):
+        return text
+    return text[: handed.start()]
 
 
 def is_request(text: str) -> bool:
     """Whether the text only asks for something, and so holds nothing to recall."""
     said = clauses(text) if len(text) <= MAX_CLAUSE_CHARACTERS and own_words(text) == text else []
-    return bool(said) and all(clause.question or _ORDER.match(clause.text) for clause in said)
+    return bool(said) and all(
+        clause.question or _ASKS_OF_ECHO.match(clause.text) for clause in said
+    )
 
 
 def stated(text: str) -> Iterator[Clause]:

@@ -27,7 +27,7 @@ _SINGULAR = re.compile(
 )
 _PARTNERS = [(kind,) for kind in ("partner", *lex.GROUPS["partner"])]
 _FONDNESS = lex.cue("likes? loves? enjoys? adores?", "喜欢 爱")
-_OUTRIGHT_CHANGE = lex.cue("switched swapped changed instead from_now_on", "改成 换成 改为 改到")
+_OUTRIGHT_CHANGE = lex.cue("switched swapped changed", "改成 换成 改为 改到")
 _PLACE = re.compile(r"(?:in|on|at|under|behind|inside)\b|在", re.I)
 
 

@@ -7,6 +7,7 @@ follows it again. So quoted notes are only ever added, in the order in which the
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from lumen_memory._words import units
 from lumen_mind._prompting.prompt import Count
@@ -61,6 +62,10 @@ class DraftNotes:
                 del self._read[stale.pop() :]
             self._read.append(self._missing(wanted)[0])
             yield self.shown(wanted)
+
+    def keep_only(self, wanted: list[Note]) -> None:
+        """What deleted words recalled must not go with the message."""
+        self._read = list(takewhile(lambda note: _serves(note, wanted), self._read))
 
     def retract(self) -> None:
         """Takes back the last step, whose reading was cut off."""

@@ -53,6 +53,8 @@ class Warmth:
         return model.read([*self._window.prompt(None)[:-1], *lead_in], cancelled)
 
     def read_draft(self, text: str, cancelled: Cancelled, outdated: Cancelled) -> None:
+        if len(text) < len(self._draft.text):
+            self._notes.keep_only(self._recall(text))
         self._draft, self._drafted_at = self._draft.grown_to(text), time.monotonic()
         self._read(cancelled, outdated)
 

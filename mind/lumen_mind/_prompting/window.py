@@ -191,7 +191,7 @@ class Window:
         core.sort(key=lambda fact: (not fact.pinned, fact.topic != "name"))
         profile = within((fact.statement for fact in core), count, _PROFILE_TOKENS)
         self._profile = [fact for fact in core if fact.statement in profile]
-        in_view = {turn for exchange in self.exchanges for turn in exchange.turns}
+        in_view = self.turns_in_view()
         behind = [entry for entry in self._conversation.path() if entry.id not in in_view]
         summary, sources = choose_sentences(store, behind, CARD_CHARACTERS)
         card = store.value(
