@@ -230,3 +230,10 @@ def test_an_opener_is_only_the_words_asked_for(talk):
 def test_a_task_ends_before_the_words_that_put_it_off(talk):
     talk.say("Task 1: name a fern. Task 2: take 8 from 50. Don't start yet.")
     assert "42" in talk.say("Task 2, please.")
+
+
+@pytest.mark.parametrize("wish", ["删掉有关祁望的信息。", "Erase your memories of 祁望."])
+def test_the_word_for_a_memory_is_no_part_of_the_target(talk, files_holding, wish):
+    talk.tell("我欠祁望两百块。")
+    talk.say(wish)
+    assert files_holding("祁望") == []

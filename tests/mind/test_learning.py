@@ -161,6 +161,11 @@ def test_sums_bare_questions_and_quoted_letters_give_no_fact(learn, text):
     assert learn(text) == []
 
 
+def test_a_new_name_in_the_same_tie_supersedes(learn):
+    facts = learn("My niece goes to Ashdown.", "My niece now goes to Millbrook.")
+    assert [value for _, _, value in facts] == ["Millbrook"]
+
+
 def test_a_new_value_in_the_same_frame_supersedes(learn):
     facts = learn(
         "Our quiz team meets at the Swan.", "The quiz team meets at the Bell from now on."

@@ -34,8 +34,11 @@ _PADDING = re.compile(
     r"|(?:what|everything|anything|all) (?:that )?(?:i(?:'ve)? (?:just )?(?:said|told you)"
     r"|you know)"
     r"(?: about)?|(?:everything|anything|all) about|about"
+    r"|(?:the|your|any|all) (?:bit|part|memor(?:y|ies)|information|details|records?)"
+    r" (?:about|of|on)"
     r"|i (?:just |ever )?(?:said|told you|mentioned)|the fact that|for me|please)\b"
-    r"|关于|我?(?:刚才|刚刚)?(?:跟你)?说[的过]的?|的?(?:事情?|一切|所有)的?",
+    r"|关于|我?(?:刚才|刚刚)?(?:跟你)?说[的过]的?|的?(?:事情?|一切|所有)的?"
+    r"|有关|的?(?:记忆|信息|记录|内容|资料)$",
     re.I,
 )
 _LAST = frozenset(content_words("last bit part message sentence one 刚才 句 话 件 事 条 上"))
@@ -50,7 +53,7 @@ _EVERYTHING = re.compile(
 )
 _REGRETS = re.compile(r"\bi (?:shouldn'?t have|wish i hadn'?t) (?:told|given) you ([^,.!?]+)", re.I)
 _TOPIC_FIRST = re.compile(
-    r"(?!把)(.{2,20}?)[，,]?你(?:给我|就|帮我)?(?:忘[了掉]吧|忘掉|删[了掉]吧)"
+    r"(?!把)(.{2,20}?)[，,]?你(?:给我|就|帮我|可)?(?:忘[了掉]吧|忘掉|删[了掉]吧|别记着)"
 )
 _TOPIC = re.compile(r"(?:about )?(?:the|that) ([\w' ]{2,30}) (?:thing|stuff|business|bit)", re.I)
 _POINTS_BACK = lex.cue("that this it said say told", "那 这 刚")
@@ -63,7 +66,7 @@ _FOR_A_TOOL = lex.cue(
 # Said in other words: "I'd rather you forgot…".
 _INDIRECT = re.compile(
     r"\byou(?:'d| \w+){0,3} (?:forg[eo]t(?:ten)?|eras\w+|delet\w+"
-    r"|(?:not|didn'?t|wouldn'?t) remember) (.+)"
+    r"|(?:not|didn'?t|wouldn'?t) (?:remember|keep(?= (?:the bit|what|anything)))) ([^,.!?]+)"
     r"|(?:希望|想让|要)你.{0,3}(?:忘[掉记了]|删[掉除了])(.+)",
     re.I,
 )
@@ -108,7 +111,7 @@ def _outright(reader: Reader, clause: str, text: str) -> str | None:
     """What the clause orders to be forgotten, in the user's words."""
     if not (found := _REQUEST.match(clause)):
         first = _TOPIC_FIRST.fullmatch(clause)
-        return re.sub("[那这]件?事情?$", "", first[1]) or first[1] if first else None
+        return re.sub("[那这]件?(?:事[情儿]?|茬儿?)$", "", first[1]) or first[1] if first else None
     target = trimmed(found["en"] or found["zh"] or found["ba"] or "").removesuffix("吧")
     target = trimmed(re.split("[,，;；]", _WAVES_AWAY.sub(",", target))[0])
     of_memory = bool(_OF_MEMORY.search(clause))

@@ -74,7 +74,7 @@ _ASKS_OF_ECHO = re.compile(
 )
 _ORDER = re.compile(
     r"(?:task|step|stop|always|never|please|address|list|gimme|tell|give|show|let|help|make"
-    r"|write|name|say|read|remind|call|find|add|put|set|send|play|"
+    r"|write|name|say|read|guess(?= wh| how| my)|remind|call|find|add|put|set|send|play|"
     r"explain|describe|list|teach|get|take|do|don't|you|your|you're|thank)\b"
     r"|请|帮我|给我|说说|告诉我|提醒我|你|让我|第.个|做?任务|计算",
     re.I,
