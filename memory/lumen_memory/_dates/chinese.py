@@ -149,12 +149,7 @@ def _counted(match: re.Match[str], now: Moment) -> Stretch | None:
     number = sign * _number(count)
     if unit == "year" and abs(number) > 200:
         return None  # 2020年前 is "before 2020"
-    if unit != "week":
-        return reckon.shifted(unit, now.today, number)
-    if sign > 0:
-        return reckon.day(now.today, 7 * number)
-    near, far = (reckon.day(now.today, 7 * number + n) for n in (-3, 3))
-    return reckon.between(near, far, wording)
+    return reckon.away(unit, now.today, number, wording)
 
 
 @rules.reads(rf"(?P<way>最近|过去的?|未来|接下来的?|(?<![附将接])近|这(?=[几两])){_COUNT}{_UNIT}")

@@ -198,12 +198,7 @@ def _counted(match: re.Match[str], now: Moment) -> Stretch | None:
         near, far = (reckon.shifted(unit, now.today, sign * size * n) for n in (2, most))
         return reckon.between(near, far, wording)
     count = sign * size * _number(match["count"])
-    if unit != "week":
-        return reckon.shifted(unit, now.today, count)
-    if sign > 0:
-        return reckon.day(now.today, 7 * count)
-    near, far = (reckon.day(now.today, 7 * count + n) for n in (-3, 3))
-    return reckon.between(near, far, wording)
+    return reckon.away(unit, now.today, count, wording)
 
 
 @rules.reads(rf"(?P<count>an?|{_NUMBER}) {_UNIT} ago (?:(?P<yesterday>yesterday)|today|tonight)")

@@ -95,6 +95,15 @@ def between(one: Stretch, other: Stretch, wording: str = "") -> Stretch:
     return Stretch("days", min(one.first, other.first), max(one.last, other.last), True, wording)
 
 
+def away(unit: str, today: date, count: int, wording: str) -> Stretch:
+    """`count` units from today. "In two weeks" is a day, but "two weeks ago" is only roughly."""
+    if unit != "week":
+        return shifted(unit, today, count)
+    if count > 0:
+        return day(today, 7 * count)
+    return between(day(today, 7 * count - 3), day(today, 7 * count + 3), wording)
+
+
 def weekday(today: date, index: int, tense: Tense | None) -> Stretch:
     """The most recent such day, or else the coming one. It is never today."""
     if tense == "past":
