@@ -47,6 +47,27 @@ def explained(path: Path) -> Iterator[None]:
         raise StoreError(f"Can't use {path}: {error.strerror}. {remedy}.") from error
 
 
+@contextmanager
+def setbacks() -> Iterator[list[StoreError]]:
+    """Collects a failure that Echo can carry on after. Damage is none: it must reach recovery."""
+    failed: list[StoreError] = []
+    try:
+        yield failed
+    except DamagedError:
+        raise
+    except StoreError as error:
+        failed.append(error)
+
+
+@contextmanager
+def reworded(wording: str) -> Iterator[None]:
+    """Says what a setback means for the user. Its own message goes in place of the braces."""
+    with setbacks() as failed:
+        yield
+    if failed:
+        raise StoreError(wording.format(failed[0])) from failed[0]
+
+
 def _full(path: Path) -> StoreError:
     return StoreError(f"The disk that holds {path} is full. Free some space and try again.")
 

@@ -8,7 +8,7 @@ from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 from lumen_memory._cards import update_next_card
-from lumen_memory._errors import DamagedError, StoreError, explained
+from lumen_memory._errors import StoreError, explained, reworded
 from lumen_memory._home import CACHE, DAMAGED, remove
 from lumen_memory._index import purge_index
 from lumen_memory._keeping.backups import backup_paths, forget_in_backups, rewrite_backups
@@ -17,13 +17,14 @@ from lumen_memory._store import Store, new_id
 
 SCRUB_DUE, REWRITE_DUE = "scrub_due", "rewrite_due"
 REWRITTEN_AT_ONCE = 32 * 2**20  # bytes of memory, even while someone waits for a reply
+_TRACES_REMAIN = "It is erased, but traces remain on the disk. {} Echo removes them when it can."
 
 
 def scrub(store: Store) -> None:
     """Does nothing unless something was buried. After a kill, the next call finishes it."""
     at_once = not store.defers_rewrite or store.size() <= REWRITTEN_AT_ONCE
     if store.local(SCRUB_DUE):
-        with _traces_remain():
+        with reworded(_TRACES_REMAIN):
             # These need no free space, so they go first.
             for path in (*(store.home / CACHE).glob("*"), store.home / DAMAGED):
                 remove(path)
@@ -46,7 +47,7 @@ def rewrite(store: Store, cancelled: Callable[[], bool] = lambda: False) -> None
     If it is cancelled it stays due. SQLite can't be stopped once it copies the new pages back.
     """
     try:
-        with _traces_remain(), _settling(store, REWRITE_DUE):
+        with reworded(_TRACES_REMAIN), _settling(store, REWRITE_DUE):
             store.connection.set_progress_handler(cancelled, 10_000)
             try:
                 store.query("vacuum")
@@ -79,18 +80,6 @@ def _settling(store: Store, flag: str) -> Iterator[None]:
     with store.transaction():
         if store.local(flag) == claim:
             store.set_local(flag, False)
-
-
-@contextmanager
-def _traces_remain() -> Iterator[None]:
-    try:
-        yield
-    except DamagedError:
-        raise
-    except StoreError as error:
-        raise StoreError(
-            f"It is erased, but traces remain on the disk. {error} Echo removes them when it can."
-        ) from error
 
 
 def _empty_log(store: Store) -> None:

@@ -1,19 +1,18 @@
 """One turn: log, recall, understand, decide, update."""
 
-from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
 from lumen_memory import StoreError
-from lumen_memory._errors import DamagedError
+from lumen_memory._errors import reworded
 from lumen_memory._log import Entry, storable
-from lumen_memory._scrub import scrub
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
-from lumen_memory._tombstones import bury
 from lumen_memory._words import is_chinese
+from lumen_mind._catching_up import CatchingUp
 from lumen_mind._consolidation import Consolidator
 from lumen_mind._conversation import Conversation
 from lumen_mind._deciding.decider import Decider
@@ -25,7 +24,7 @@ from lumen_mind._deciding.remembering import Remembering
 from lumen_mind._deciding.speaker import Speaker
 from lumen_mind._deciding.tasks import Tasks
 from lumen_mind._deciding.turn import Answer, Turn
-from lumen_mind._events import Announcement, Event, Forgot, Remembered, Reply, Token
+from lumen_mind._events import Announcement, Event, Remembered, Reply, Token
 from lumen_mind._language.beings import chain
 from lumen_mind._learning.learner import Learner
 from lumen_mind._loading import (
@@ -60,7 +59,7 @@ class Mind:
 
     def __init__(self, home: Path, model: str = "", tell: Tell = tell_stderr) -> None:
         self._home, self._tell = home, tell
-        self._pause = timedelta(minutes=chat_settings(home).pause_minutes)
+        pause = timedelta(minutes=chat_settings(home).pause_minutes)
         with ExitStack() as parts:
             parts.callback(claim_home(home).release)
             self.store = store = parts.enter_context(Store(home))
@@ -94,25 +93,27 @@ class Mind:
                 store, reader, learner, directives, tasks, references, self._inquiries,
                 self._toolbox, window,
             )  # fmt: skip
+            self._catching_up = CatchingUp(
+                store, conversation, self._consolidator, pause,
+                start_afresh=self.start_afresh, wipe_caches=self._wipe_caches,
+            )  # fmt: skip
             self._parts = parts.pop_all()
         self.trace: Trace | None = None
-        self._forgotten = self._count_forgotten()
         self._settled_at: tuple[int, int] | None = None
         self._last_reply: Entry | None = None  # None if the last reply was not logged
         self._being_spoken: Entry | None = None
         if not self.presence.off_record:
             self._last_reply = next(iter(conversation.latest_turns("assistant", 1)), None)
         self.presence.recall_speaker(conversation)
-        self._said_once: set[str] = set()
 
     def close(self) -> None:
         self._parts.close()
 
     def wake(self) -> list[Event]:
         """Resumes the conversation and warms the model. Returns what Echo says first."""
-        said = self._despite_the_disk(self._resume)
+        said = self._catching_up.at_waking()
         self.window.reload()
-        said += self._despite_the_disk(self._first_words)
+        said += self._catching_up.despite_the_disk(self._first_words)
         if self.presence.off_record:
             said.append(Announcement("notice", "We are still off the record."))
         self._warmth.restore()
@@ -140,16 +141,12 @@ class Mind:
         reply, self._being_spoken = self._being_spoken, None
         if not (reply and reply.text.startswith(spoken) and reply.text[len(spoken) :].strip()):
             return
-        with self.store.transaction():
-            due = self.store.local("scrub_due", False)
-            bury(self.store, reply.id, (len(spoken), len(reply.text)))
-            self.store.set_local("scrub_due", due)  # unspoken words are no secret to scrub for
-        self._forgotten = self._count_forgotten()
+        self._catching_up.drop_unspoken(reply, len(spoken))
         self.window.amend_last_reply(spoken)
 
     def due(self) -> list[Event]:
         """What Echo has to say unprompted."""
-        said = self._take_in_changes()
+        said = self._catching_up.take_in_changes()
         for announcement in self._toolbox.due():
             if announcement.kind == "result" and not self.presence.off_record:
                 self.conversation.log("assistant", announcement.text)
@@ -203,7 +200,7 @@ class Mind:
         self._being_spoken = None
         if not text.strip():
             raise StoreError("The message is empty.")
-        yield from self._despite_the_disk(self._catch_up)
+        yield from self._catching_up.before_a_turn()
         if is_command(text):
             self._forgetter.withdraw_offer()
             self._last_reply = last_reply
@@ -218,7 +215,7 @@ class Mind:
             self.start_afresh()
             yield from _unlogged(switched)
         elif not aside and (verdict := self._forgetter.handle(turn, last_reply)):
-            yield from self._notice_forgetting(certainly=verdict.erased)
+            yield from self._catching_up.notice_forgetting(certainly=verdict.erased)
             yield from _unlogged(verdict.reply)
         else:
             yield from self._converse(turn)
@@ -257,7 +254,7 @@ class Mind:
             ):
                 yield greeting
             data = {"directive": True} if directives else None
-            with _adding("I haven't kept what you just said."):
+            with reworded("{} I haven't kept what you just said."):
                 self.conversation.repair()
                 entry = self.conversation.log("user", turn.text, speaker=turn.speaker, data=data)
             turn = replace(turn, entry=entry)
@@ -269,7 +266,7 @@ class Mind:
         if answer.route == "model" and not turn.aside:
             answer.notes = self._warmth.settle(answer.notes)
         if turn.chinese and not answer.say and not speaks_chinese(self._model):
-            yield from self._once(
+            yield from self._catching_up.once(
                 f"{self._model.name} has no Chinese. 这个模型不会中文，请用 /model 换一个。"
             )
         reply = yield from self._reply(turn, answer, learned)
@@ -306,7 +303,7 @@ class Mind:
                 "interrupted": turn.cancelled(),
             }
             data = {key: value for key, value in data.items() if value}
-            with _adding("Your words are kept, but not this reply."):
+            with reworded("{} Your words are kept, but not this reply."):
                 logged = self.conversation.log("assistant", text, data=data)
             self._last_reply = self._being_spoken = logged
             turns = (turn.entry.id, logged.id)
@@ -327,14 +324,6 @@ class Mind:
         recalled = dict.fromkeys(note.source for note in notes if note.turn)
         return Reply(text, tuple(recalled), turn.cancelled())
 
-    def _resume(self) -> list[Event]:
-        lapsed = self.conversation.has_lapsed(self._pause)
-        self.conversation.repair()
-        if lapsed:
-            self.conversation.end()
-        scrub(self.store)
-        return self._catch_up()
-
     def _first_words(self) -> list[Event]:
         if self.store.local("born"):
             greeting = self._toolbox.greeting(self.window.opening.chinese)
@@ -343,63 +332,13 @@ class Mind:
         is_newborn = not self.store.value("select 1 from entries limit 1")
         return [Announcement("birth", FIRST_WORDS)] if is_newborn else []
 
-    def _despite_the_disk(self, work: Callable[[], list[Event]]) -> list[Event]:
-        """A full disk must not keep Echo from starting, answering an aside or forgetting."""
-        try:
-            return work()
-        except DamagedError:
-            raise
-        except StoreError as error:
-            return [*self._once(str(error))]
-
-    def _catch_up(self) -> list[Event]:
-        """Takes in what happened since the last turn: edits, syncs, imports, a long pause."""
-        said = self._take_in_changes()
-        if self.conversation.has_lapsed(self._pause):
-            self.conversation.end()
-            self.start_afresh()
-        self._consolidator.catch_up()
-        return said
-
-    def _take_in_changes(self) -> list[Event]:
-        problems = self._consolidator.take_in_edits()
-        return [
-            *(said for text in problems for said in self._once(text)),
-            *self._notice_forgetting(),
-        ]
-
-    def _notice_forgetting(self, *, certainly: bool = False) -> list[Event]:
-        forgotten = self._count_forgotten()
-        if forgotten == self._forgotten and not certainly:
-            return []
-        self._forgotten = forgotten
+    def _wipe_caches(self) -> None:
         self._warmth.wipe()
         chain.cache_clear()
         self._reader.wipe()
-        self.start_afresh()
-        return [Forgot()]
-
-    def _count_forgotten(self) -> int:
-        return int(self.store.value("select max(rowid) from tombstones") or 0)
 
     def _changes(self) -> tuple[int, int]:
         return self.store.outside_changes(), self.store.connection.total_changes
-
-    def _once(self, notice: str) -> list[Announcement]:
-        fresh = notice not in self._said_once
-        self._said_once.add(notice)
-        return [Announcement("notice", notice)] * fresh
-
-
-@contextmanager
-def _adding(consequence: str) -> Iterator[None]:
-    """Says what a failed write means for the user."""
-    try:
-        yield
-    except DamagedError:
-        raise
-    except StoreError as error:
-        raise StoreError(f"{error} {consequence}") from error
 
 
 def _unlogged(text: str) -> Iterator[Event]:

@@ -14,6 +14,7 @@ from lumen_mind._mind import Mind
 from lumen_models import ModelError
 
 TICK_S = 0.5
+_MENDING = "My memory file is damaged. Let me mend it, then say that again."
 _log = logging.getLogger(__name__)
 
 
@@ -116,17 +117,8 @@ class Runner:
                     mind.cut_short(spoken)
                 case _Refuse(message):
                     self._emit(Failure(message))
-        except DamagedError:
-            if isinstance(job, _Say):
-                self._emit(
-                    Failure("My memory file is damaged. Let me mend it, then say that again.")
-                )
-            raise
         except Exception as error:
-            if isinstance(job, _Say):
-                self._emit(Failure(_explain(error)))
-            else:
-                self._report(error)
+            self._survive(error, in_a_turn=isinstance(job, _Say))
         return job is not None
 
     def _pass_time(self, mind: Mind) -> None:
@@ -140,16 +132,20 @@ class Runner:
                 )
             elif not mind.idle(self._nudged.is_set):
                 self._nudged.wait(TICK_S)
-        except DamagedError:
-            raise
         except Exception as error:
-            self._report(error)
+            self._survive(error)
             self._nudged.wait(10 * TICK_S)
 
-    def _report(self, error: Exception) -> None:
-        if str(error) != self._last_trouble:
+    def _survive(self, error: Exception, *, in_a_turn: bool = False) -> None:
+        """Reports it and carries on, unless it is damage, which must reach recovery."""
+        damaged = isinstance(error, DamagedError)
+        if in_a_turn:
+            self._emit(Failure(_MENDING if damaged else _explain(error)))
+        elif not damaged and str(error) != self._last_trouble:
             self._last_trouble = str(error)
             self._emit(Announcement("notice", _explain(error)))
+        if damaged:
+            raise error
 
 
 def _explain(error: Exception) -> str:

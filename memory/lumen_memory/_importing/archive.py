@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from lumen_memory._errors import DamagedError, StoreError
+from lumen_memory._errors import StoreError, setbacks
 from lumen_memory._importing.items import ArchivedRow, Item, Report, each_record
 from lumen_memory._importing.source import Source
 from lumen_memory._importing.transcript import json_object
@@ -22,14 +22,12 @@ _NOUNS = {"entries": "log entry", "tombstones": "erasure"}
 
 
 def archive_records(store: Store) -> Iterator[dict[str, Any]]:
-    try:
+    with setbacks() as failed:
         open_journal(store)
         left_out = scan_skills(store)
         skills = [row[0] for row in store.query(f"select id from {SKILLS} order by id")]
-    except DamagedError:
-        raise
-    except StoreError as error:  # an archive is needed most when the disk is failing
-        left_out, skills = [f"The skills are left out. {error}"], []
+    if failed:  # an archive is needed most when the disk is failing
+        left_out, skills = [f"The skills are left out. {failed[0]}"], []
     yield {ARCHIVE: FORMAT_VERSION} | ({"left_out": left_out} if left_out else {})
     count = 0
     for record in _rows(store, skills):

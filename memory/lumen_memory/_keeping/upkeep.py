@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 
-from lumen_memory._errors import DamagedError, StoreError
+from lumen_memory._errors import StoreError, setbacks
 from lumen_memory._keeping.backups import Backup, backup_steps, list_backups, mark_of
 from lumen_memory._scrub import REWRITE_DUE, rewrite
 from lumen_memory._store import Store
@@ -65,14 +65,10 @@ class Upkeep:
 
 def back_up_if_due(store: Store) -> list[str]:
     """All at once, for commands. Returns what kept it from being made, if anything."""
-    try:
+    with setbacks() as failed:
         if _is_due(store, _newest(store)):
             list(backup_steps(store))
-    except DamagedError:
-        raise
-    except StoreError as error:
-        return [f"No backup was made. {error}"]
-    return []
+    return [f"No backup was made. {error}" for error in failed]
 
 
 def _newest(store: Store) -> Backup | None:

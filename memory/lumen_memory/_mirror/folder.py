@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from lumen_memory._errors import DamagedError, StoreError, explained
+from lumen_memory._errors import StoreError, explained, setbacks
 from lumen_memory._facts import Fact
 from lumen_memory._home import write_privately
 from lumen_memory._mirror.intake import UNREAD, take_edits
@@ -72,11 +72,9 @@ def take_in_edits(store: Store) -> list[str]:
 
 
 def _patiently(store: Store, only_if_edited: bool) -> list[str]:
-    try:
+    with setbacks() as failed:
         messages = _refresh(store, only_if_edited)
-    except DamagedError:
-        raise
-    except StoreError as error:  # the files are a convenience, and must not stop a conversation
+    for error in failed:  # the files are a convenience, and must not stop a conversation
         repeated, _last_failure[store] = _last_failure.get(store) == str(error), str(error)
         return [] if repeated else [f"The files in {store.home / FOLDER} are behind. {error}"]
     if not only_if_edited:

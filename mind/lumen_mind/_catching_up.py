@@ -1,0 +1,87 @@
+"""Takes in what happened while Echo was off or between turns: edits, syncs, a long pause."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from lumen_memory._errors import setbacks
+from lumen_memory._log import Entry
+from lumen_memory._scrub import SCRUB_DUE, scrub
+from lumen_memory._store import Store
+from lumen_memory._tombstones import bury
+from lumen_mind._consolidation import Consolidator
+from lumen_mind._conversation import Conversation
+from lumen_mind._events import Announcement, Event, Forgot
+
+
+class CatchingUp:
+    def __init__(
+        self,
+        store: Store,
+        conversation: Conversation,
+        consolidator: Consolidator,
+        pause: timedelta,
+        *,
+        start_afresh: Callable[[], None],
+        wipe_caches: Callable[[], None],
+    ) -> None:
+        self._store, self._conversation, self._consolidator = store, conversation, consolidator
+        self._pause, self._start_afresh, self._wipe_caches = pause, start_afresh, wipe_caches
+        self._forgotten = self._count_forgotten()
+        self._said_once: set[str] = set()
+
+    def at_waking(self) -> list[Event]:
+        return self.despite_the_disk(self._resume)
+
+    def before_a_turn(self) -> list[Event]:
+        return self.despite_the_disk(self._catch_up)
+
+    def take_in_changes(self) -> list[Event]:
+        problems = self._consolidator.take_in_edits()
+        return [*(said for text in problems for said in self.once(text)), *self.notice_forgetting()]
+
+    def notice_forgetting(self, *, certainly: bool = False) -> list[Event]:
+        forgotten = self._count_forgotten()
+        if forgotten == self._forgotten and not certainly:
+            return []
+        self._forgotten = forgotten
+        self._wipe_caches()
+        self._start_afresh()
+        return [Forgot()]
+
+    def drop_unspoken(self, reply: Entry, heard: int) -> None:
+        """Erases the end of a reply. It is no secret, so it does not count as forgetting."""
+        with self._store.transaction():
+            due = self._store.local(SCRUB_DUE, False)
+            bury(self._store, reply.id, (heard, len(reply.text)))
+            self._store.set_local(SCRUB_DUE, due)
+        self._forgotten = self._count_forgotten()
+
+    def despite_the_disk(self, work: Callable[[], list[Event]]) -> list[Event]:
+        """A full disk must not keep Echo from starting, answering an aside or forgetting."""
+        with setbacks() as failed:
+            return work()
+        return self.once(str(failed[0]))
+
+    def once(self, notice: str) -> list[Event]:
+        fresh = notice not in self._said_once
+        self._said_once.add(notice)
+        return [Announcement("notice", notice)] if fresh else []
+
+    def _resume(self) -> list[Event]:
+        lapsed = self._conversation.has_lapsed(self._pause)
+        self._conversation.repair()
+        if lapsed:
+            self._conversation.end()
+        scrub(self._store)
+        return self._catch_up()
+
+    def _catch_up(self) -> list[Event]:
+        said = self.take_in_changes()
+        if self._conversation.has_lapsed(self._pause):
+            self._conversation.end()
+            self._start_afresh()
+        self._consolidator.catch_up()
+        return said
+
+    def _count_forgotten(self) -> int:
+        return int(self._store.value("select max(rowid) from tombstones") or 0)
