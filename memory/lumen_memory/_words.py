@@ -30,7 +30,7 @@ FUNCTION_HANZI = frozenset(
     "我你您他她它们的地得了着过是在有和与跟也都就还又吗呢吧啊呀哦嘛么什啥哪谁啦这那个一不没很把被给对"
 )
 # Past forms that a stemmer can't join to their verbs.
-_IRREGULAR = dict(
+_IRREGULAR_VERBS = dict(
     pair.split(":")
     for pair in """ate:eat began:begin bought:buy broke:break broken:break brought:bring built:build
     came:come caught:catch chose:choose drank:drink drew:draw driven:drive drove:drive fell:fall
@@ -38,9 +38,14 @@ _IRREGULAR = dict(
     heard:hear held:hold hid:hide kept:keep knew:know learnt:learn left:leave lent:lend lost:lose
     made:make met:meet paid:pay ran:run rode:ride said:say sang:sing saw:see seen:see sent:send
     slept:sleep sold:sell spent:spend spoke:speak swam:swim taken:take took:take taught:teach
-    thought:think told:tell wore:wear won:win wrote:write written:write children:child
-    favorite:favourite color:colour neighbor:neighbour mom:mother mum:mother dad:father""".split()
+    thought:think told:tell wore:wear won:win wrote:write written:write""".split()
 )
+_IRREGULAR = _IRREGULAR_VERBS | dict(
+    pair.split(":")
+    for pair in """children:child favorite:favourite color:colour neighbor:neighbour mom:mother
+    mum:mother dad:father""".split()
+)
+PAST_VERB = rf"(?:\w+[^e\W]ed|{'|'.join(_IRREGULAR_VERBS)})"
 
 
 def is_chinese(text: str) -> bool:

@@ -25,11 +25,30 @@ def test_an_ordinary_reply_streams_and_stops_when_it_has_said_enough():
         "As an AI, I can't tell.",
         "I've set an alarm for you.",
         "Your cat is called Tibbles.",
+        "You climbed Ben Nevis.",
+        "You went sailing with your niece.",
+        "Last time you told me that you keep bees.",
+        "Remember when you won the raffle?",
+        "你上次说过想学钢琴。",
         "我已经帮你删除了。",
     ],
 )
 def test_what_nothing_backs_is_dropped(untrue):
     assert "".join(watched(f"{untrue} Nice day.")) == "Nice day."
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "You went sailing with your niece.",
+        "You said you took your niece sailing.",
+        "Have you visited Lisbon?",
+        "If you liked it, try Lisbon.",
+        "You need a break.",
+    ],
+)
+def test_a_backed_recount_a_question_and_advice_pass(reply):
+    assert "".join(watched(reply, known="I went sailing with my niece.")) == reply
 
 
 def test_a_claim_after_an_interjection_is_dropped_too():

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from lumen_memory._words import HAN, folded, is_chinese, terms
+from lumen_memory._words import HAN, PAST_VERB, content_words, folded, is_chinese, terms
 from lumen_mind._deciding.style import Style
 
 _BRIEF_WORDS = 12  # a sentence that ends past this many words ends a brief reply
@@ -19,14 +19,16 @@ _END = re.compile(
     r"(?=\s)|[。！？]+[”」]?"
 )
 _CLAUSE_START = r"(?:^|[,，!！]|\b(?:and|but|so)\b)\s*"
-_CLAIMING = re.compile(rf"{_CLAUSE_START}(?:(?:i|as|noted|saved)(?![a-z])|[我你您作已记])", re.I)
+_CLAIMING = re.compile(
+    rf"{_CLAUSE_START}(?:(?:i|as|noted|saved|last|remember)(?![a-z])|[我你您作已记])", re.I
+)
 _ADDRESSING = re.compile(
-    rf"{_CLAUSE_START}(?:your|you(?! (?!(?:have|told|said|mentioned|live|work|were) )\w+ ))"
+    rf"{_CLAUSE_START}(?:your|you(?! (?!(?:have|had|once|live|work|were|{PAST_VERB}) )\w+ ))"
     r"(?![a-z])",
     re.I,
 )
 _WHOLE_WORD = re.compile(r"[\w']+(?=[^\w'])")
-_LEADS_TO_A_CLAIM = ("and", "but", "so", "as", "i'", "your", "noted", "saved")
+_LEADS_TO_A_CLAIM = ("and", "but", "so", "as", "i'", "your", "noted", "saved", "last", "remember")
 _DISCLAIMER = re.compile(
     r"\bas an? (?:ai|artificial|language|text|virtual|digital)"
     r"|\b(?:language model|text-based|hugging face|smollm)\b"
@@ -53,6 +55,14 @@ _ABOUT_USER = re.compile(
     r"|[你您](?:的.{1,8}[是叫]|叫|住在|说过|提到|告诉)",
     re.I,
 )
+# What the user said or did. After "if" or "have" it is only supposed or asked.
+_RECOUNTS = re.compile(
+    rf"(?:{_CLAUSE_START}|\b(?:remember|recall|when|that|time|year|week|month) |(?=[你您]))"
+    rf"(?P<claim>you(?:'ve| have| had)?(?: once)? {PAST_VERB}\b"
+    r"|[你您](?:上次|之前|以前|曾经|昨天|去年|说过|提到|告诉过))",
+    re.I,
+)
+_OF_TELLING = frozenset(content_words("tell say mention 说 提 告诉 上次 之前 以前 曾经"))
 _SPECIFIC = re.compile(rf"(?<=[\w,] )[A-Z][a-z]{{2,}}|\d+|(?:(?<=叫)|(?<=住在))[{HAN}]{{2}}")
 
 
@@ -95,6 +105,8 @@ class Guard:
             ends.append(claim.start())
         if claim := _ADDRESSING.search(start) or _ABOUT_USER.search(start):
             ends.append(self._backed_until(start, claim.start()))
+        if claim := _RECOUNTS.search(start):
+            ends.append(self._backed_until(start, claim.start()))
         return len(start[: min(ends)].rstrip(" \n,，"))
 
     def _backed_until(self, text: str, claim: int) -> int:
@@ -125,12 +137,20 @@ class Guard:
             or (not self.kept and _KEEPING.search(plain))
         ):
             return ""
-        if _ABOUT_USER.search(plain):
+        recount = _RECOUNTS.search(plain)
+        if recount or _ABOUT_USER.search(plain):
             known = folded(self.known)
             if any(folded(word) not in known for word in _SPECIFIC.findall(plain)):
                 return ""
+        if recount and not self._backs(re.split("[,，;；]", plain[recount.start("claim") :])[0]):
+            return ""
         sentence = self.style.applied(sentence)
         return "" if not sentence.strip() else sentence if said else sentence.lstrip()
+
+    def _backs(self, clause: str) -> bool:
+        """Half of its words will do, since the model retells in its own. One alone says nothing."""
+        words = set(content_words(clause)) - _OF_TELLING
+        return len(words) < 2 or 2 * len(words & self._known_terms) >= len(words)
 
     def _is_enough(self, said: str, count: int) -> bool:
         if self.sentences:
