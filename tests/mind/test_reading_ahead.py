@@ -16,7 +16,11 @@ RUTH = [
 
 
 def notes(*names):
-    return [Note(f"{name} " * 30, kind="turn", ref=name) for name in names]
+    """The best first, and each half as likely as the one before."""
+    return [
+        Note(f"{name} " * 30, kind="turn", ref=name, chance=0.5**rank)
+        for rank, name in enumerate(names, 1)
+    ]
 
 
 def refs(shown):
@@ -46,15 +50,25 @@ def test_a_note_that_was_read_keeps_its_place():
 @pytest.mark.parametrize(
     ("drafted", "sent", "shown"),
     [
-        ("abc", "axyz", "cba"),  # the best note was read, and enough with it
-        ("abc", "xayzw", "zyxcba"),  # the last words changed the best note
-        ("a", "axyzw", "xa"),  # there was no time to read enough
+        ("abc", "abcxy", "cba"),  # the answer is most likely in what was read
+        ("abc", "xabcyz", "yxcba"),  # the last words changed the best note
+        ("ab", "abxyz", "zyxba"),  # lesser notes add up
     ],
 )
 def test_what_is_added_at_enter(drafted, sent, shown):
     drafts = DraftNotes(lambda text: len(text.split()))
     read(drafts, drafted)
     assert refs(drafts.settle(notes(*sent))) == shown
+
+
+@pytest.mark.parametrize(
+    ("ending", "dated"), [("quinces in May 2027?", False), ("quinces, and in which year?", True)]
+)
+def test_a_date_in_the_last_words_has_notes_read_again_only_if_it_is_asked(talk, ending, dated):
+    hear_ruth(talk)
+    talk.mind.read_ahead("What does Ruth make from her quinces", never)
+    talk.say(f"What does Ruth make from her {ending}")
+    assert ("2027): My quinces go into a jelly" in talk.mind.trace.prompt) == dated
 
 
 def test_only_a_typed_draft_can_end_in_the_start_of_a_word():

@@ -13,10 +13,10 @@ from lumen_memory._words import units
 from lumen_mind._prompting.prompt import Count
 from lumen_mind._recall.notes import Note
 
-_ROOM_TOKENS = 340
-_WHILE_TYPING = 3  # of the best notes; the rest are too likely to change
-_AFTER_A_SURPRISE = 4  # of the best notes, if the last words changed the very best
-_ENOUGH = 0.25  # of the tokens of notes that the message would get if it were pasted
+_ROOM_TOKENS = 400
+# Chances of holding the answer. Enter waits for unread notes if together they reach the first, and
+# then for each that reaches the second. `scripts/benchmark_latency.py` shows what a change does.
+_WORTH_A_WAIT, _WORTH_ADDING = 0.2, 0.03
 _KEYSTROKE = 3  # characters; speech and pastes grow by more
 
 
@@ -42,7 +42,7 @@ class Draft:
     @property
     def notes_to_read(self) -> int | None:
         """After a full stop Enter is near, and the message itself must be read by then."""
-        return None if self.paused or not self.typed else 1 if self.finished else _WHILE_TYPING
+        return 1 if self.finished and self.typed and not self.paused else None
 
 
 class DraftNotes:
@@ -76,16 +76,13 @@ class DraftNotes:
         return [*(note for note in wanted if note.own_voice), *reversed(self._read)]
 
     def settle(self, wanted: list[Note]) -> list[Note]:
-        """For the message as sent: the best note for sure, and others if too little was read."""
+        """For the message as sent: what was read, and what was not if the answer may be in it."""
         self._drop_if_astray(wanted)
         if not self._read:
             return wanted
-        quoted = [note for note in wanted if not note.own_voice]
-        best = quoted[:_AFTER_A_SURPRISE] if self._missing(quoted[:1]) else []
-        for note in self._missing(quoted):
-            needed = note in best or note.kind not in ("turn", "document")
-            if needed or self._size(self._read) < _ENOUGH * self._size(quoted):
-                self._read.append(note)
+        missing = self._missing(wanted)
+        if sum(note.chance for note in missing) >= _WORTH_A_WAIT:
+            self._read += [note for note in missing if note.chance >= _WORTH_ADDING]
         return self.shown(wanted)
 
     def _missing(self, wanted: list[Note]) -> list[Note]:
@@ -105,5 +102,8 @@ class DraftNotes:
 
 def _serves(read: Note, wanted: list[Note]) -> bool:
     """A note is worded for its question, so an earlier wording will do only if it says as much."""
-    words = set(units(read.text))
-    return any(note.ref == read.ref and words.issuperset(units(note.text)) for note in wanted)
+    words = set(units(f"{read.text} {read.essence}"))
+    return any(
+        note.ref == read.ref and words.issuperset(units(note.essence or note.text))
+        for note in wanted
+    )

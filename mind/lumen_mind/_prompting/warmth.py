@@ -53,9 +53,10 @@ class Warmth:
         return model.read([*self._window.prompt(None)[:-1], *lead_in], cancelled)
 
     def read_draft(self, text: str, cancelled: Cancelled, outdated: Cancelled) -> None:
-        if len(text) < len(self._draft.text):
-            self._notes.keep_only(self._recall(text))
+        shrank = len(text) < len(self._draft.text)
         self._draft, self._drafted_at = self._draft.grown_to(text), time.monotonic()
+        if shrank:
+            self._notes.keep_only(self._wanted())
         self._read(cancelled, outdated)
 
     def use_a_pause(self, cancelled: Cancelled) -> None:
@@ -77,12 +78,15 @@ class Warmth:
         with suppress(OSError):  # forgetting removed it; this is for one saved just after
             self._snapshot.unlink()
 
+    def _wanted(self) -> list[Note]:
+        if (words := self._draft.query) != self._recalled[0]:
+            self._recalled = words, self._recall(words) if words else []
+        return self._recalled[1]
+
     def _read(self, cancelled: Cancelled, outdated: Cancelled) -> None:
         """A note at a time, so that a newer draft has its say in the next."""
         window, draft = self._window, self._draft
-        if (words := draft.query) != self._recalled[0]:
-            self._recalled = words, self._recall(words) if words else []
-        wanted, exchange = self._recalled[1], self._lay_out(draft.text)
+        wanted, exchange = self._wanted(), self._lay_out(draft.text)
         for notes in self._notes.steps(wanted, draft.notes_to_read):
             so_far = replace(exchange, notes=tuple(notes), said="", hint="")
             if not window.model.read(window.prompt(so_far), cancelled):

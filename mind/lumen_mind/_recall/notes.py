@@ -1,8 +1,9 @@
 """Chooses the recalled words that go beside a question, within a budget of tokens."""
 
+import math
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from lumen_memory._facts import Fact, get_fact, select_facts
@@ -18,9 +19,11 @@ from lumen_mind._reader import Reader
 
 BUDGET_TOKENS = 220
 _PASSAGE_CHARACTERS = 420
-_ABOUT_TIME = re.compile(
-    r"\b(?:when|how long|date|day|month|year|first|last|recent\w*)\b|时候|哪[天年]|多久", re.I
+_ASKS_A_TIME = re.compile(
+    r"\b(?:when|how long|wh(?:at|ich) (?:date|day|month|year))\b|时候|哪[天年]|多久", re.I
 )
+_TOUCHES_ON_TIME = re.compile(r"\b(?:date|day|month|year|first|last|recent\w*)\b", re.I)
+_LEAST_CHANCE = 0.01  # of holding the answer, for a quote to be worth its tokens
 # The cosine that makes a memory worth its tokens: alone, and with a word in common.
 _RELATED, _RELATED_IN_WORDS = 0.52, 0.33
 
@@ -35,6 +38,8 @@ class Note:
     source: str = ""  # that turn's source id, or the document's name
     why: str = ""
     when: str = ""  # for a named speaker's turn, the time that it tells of
+    chance: float = 1.0  # that it holds the answer
+    essence: str = ""  # the part of the text that the question needs, if not all of it
 
 
 class NoteFinder:
@@ -81,8 +86,13 @@ class NoteFinder:
         )
         asked, notes, room = set(terms(text[:2000])), list[Note](), BUDGET_TOKENS
         named = self.names_a_speaker(text)
-        dated = bool(_ABOUT_TIME.search(text) or find_periods(text, self._store.clock.now()))
-        for hit in hits:
+        asks_a_time = bool(_ASKS_A_TIME.search(text))
+        dated = asks_a_time or bool(
+            _TOUCHES_ON_TIME.search(text) or find_periods(text, self._store.clock.now())
+        )
+        for hit, chance in zip(hits, _chances(hits), strict=True):
+            if hit.speaker and notes and chance < _LEAST_CHANCE:
+                continue
             related = hit.similarity >= (
                 _RELATED_IN_WORDS if asked & set(terms(hit.passage)) else _RELATED
             )
@@ -95,7 +105,8 @@ class NoteFinder:
             for note in self._worded(hit, asked, replies, dated):
                 fresh = note.turn not in seen and all(note.text != other.text for other in notes)
                 if fresh and (cost := count(note.text) + 1) <= room:
-                    notes.append(note)
+                    essence = "" if asks_a_time else note.essence
+                    notes.append(replace(note, chance=chance, essence=essence))
                     room -= cost
             if notes and not named and (len(notes) >= 3 or hit.similarity >= 0.7):
                 break
@@ -131,7 +142,16 @@ class NoteFinder:
             entry, with_dates(words, entry.at) if dated or not entry.speaker else words, dated
         )
         when = _time_told(words, asked, entry.at) if entry.speaker else ""
-        return [Note(text, not entry.speaker, "turn", entry.id, entry.id, hit.source_id, why, when)]
+        source = (entry.id, entry.id, hit.source_id)
+        return [Note(text, not entry.speaker, "turn", *source, why, when, essence=words)]
+
+
+def _chances(hits: list[Hit]) -> list[float]:
+    """Among those that can be quoted. The ranking was fitted so that its scores are log-odds."""
+    scores = [hit.score for hit in hits if hit.kind != "fact"]
+    best = max(scores, default=0.0)
+    total = sum(math.exp(score - best) for score in scores)
+    return [1.0 if hit.kind == "fact" else math.exp(hit.score - best) / total for hit in hits]
 
 
 def _gist(passage: str, asked: set[str]) -> str:
