@@ -213,13 +213,24 @@ def test_a_bare_follow_up_asks_for_the_earlier_value(talk):
     assert "9051" in talk.say("And before?")
 
 
-@pytest.mark.parametrize(
-    "wish", ["argh, erase that last bit", "the oboe thing. un-know that please"]
-)
+@pytest.mark.parametrize("wish", ["argh, erase that last bit", "the oboe thing. wipe that please"])
 def test_a_wish_to_forget_may_have_a_lead_in(talk, files_holding, wish):
     talk.say("Remember that I play the oboe.")
     assert "forgotten" in talk.say(wish)
     assert files_holding("oboe") == []
+
+
+@pytest.mark.parametrize(
+    ("told", "thing"),
+    [
+        ("I bought an old tractor in May and named her Gertie.", "tractor"),
+        ("We found a kitten yesterday. She's called Gertie.", "kitten"),
+        ("I built a robot, and I call it Gertie.", "robot"),
+    ],
+)
+def test_a_name_given_to_it_belongs_to_the_thing_just_mentioned(talk, told, thing):
+    talk.tell(told)
+    assert talk.say(f"What is my {thing} called?") == f"Your {thing} is called Gertie."
 
 
 def test_an_opener_is_only_the_words_asked_for(talk):

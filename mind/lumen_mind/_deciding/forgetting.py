@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from itertools import islice
 
-from lumen_memory._facts import USER, Fact, get_fact, select_facts, subjects
+from lumen_memory._facts import USER, Fact, get_fact, select_facts
 from lumen_memory._forget import (
     Plan,
     erase,
@@ -20,7 +20,7 @@ from lumen_memory._words import content_words
 from lumen_mind._deciding.turn import Turn
 from lumen_mind._deciding.wishes import read_wish
 from lumen_mind._language import lexicon as lex
-from lumen_mind._language.beings import chain, mentions, same_being
+from lumen_mind._language.beings import chain, filed_as, mentions
 from lumen_mind._learning.learner import Learner
 from lumen_mind._reader import Reader
 from lumen_mind._recall.lookup import Lookup
@@ -122,9 +122,8 @@ class Forgetter:
         being = next(iter(mentions(target)), None)
         facts, sure = list[Fact](), True
         if being and being.span == (0, len(target)):
-            for subject in subjects(store):
-                if same_being(subject, being.subject):
-                    facts += select_facts(store, "subject = ? and current", [subject])
+            for subject in filed_as(store, being.subject):
+                facts += select_facts(store, "subject = ? and current", [subject])
         elif question := read_question(self._reader, target, names):
             evidence = self._lookup.find(question, turn.speaker)
             facts, sure = [each.fact for each in evidence], all(each.sure for each in evidence)

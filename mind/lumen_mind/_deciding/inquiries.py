@@ -25,7 +25,6 @@ _ABOUT_ECHO = re.compile(
 _ASKS_FOR_DATE = re.compile(
     r"\W*(?:when (?:did|was|were|is|are|will|has)|on (?:what|which) (?:date|day))\b", re.I
 )
-_EARLIER = lex.cue("before previous(?:ly)? originally used?_to_be old_one", "之前 以前 原来 上一")
 _DEFINITE = lex.cue("the who whos", "那 谁")
 _ASKS_FOR_IDEAS = re.compile(r"\W*wh(?:at|ere) (?:could|might|shall) ", re.I)
 _ADVICE = lex.cue(
@@ -88,9 +87,8 @@ class Inquiries:
 
     def _before_that(self, turn: Turn) -> Answer | None:
         most = 4 if turn.chinese else 1  # hanzi, or words
-        bare = (
-            _EARLIER.search(turn.text) and len(content_words(_EARLIER.sub("", turn.text))) <= most
-        )
+        rest, asks_past = lex.ASKS_PAST.subn("", turn.text)
+        bare = asks_past and len(content_words(rest)) <= most
         names = re.search(r"(?<=\w )(?!I\b)[A-Z]", turn.text)
         return self._remembering.before_that(turn, self.last_notes) if bare and not names else None
 

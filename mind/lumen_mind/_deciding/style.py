@@ -25,7 +25,7 @@ _WORDS = re.compile(
     r"[\s:：]*(.{1,40}?)"
     r"(?:,? (?:(?:like|in|on|to) )?"
     r"(?:at the|each|every|all (?:of )?(?:your|the)|from now|whenever|when you)\b.*"
-    r"|[，,\s]+(?:听[见到]|知道|记住|明白|好吗).{0,3})?[.。!！]?$",
+    r"|[，,\s]+[\u4e00-\u9fff]{1,3}[吗吧没不了]有?)?[.。!！]?$",
     re.I,
 )
 _FORBIDS = re.compile(r"\b(?:never|don't|do not|stop|no|without)\b|不要|别|不用|不许", re.I)

@@ -11,14 +11,14 @@ from lumen_mind._language.clauses import clauses, trimmed
 from lumen_mind._learning.claims import own_words
 from lumen_mind._reader import Reader
 
+_FORGET_ZH = "忘掉|忘记|忘了|(?:别|不要)记[住着]?(?![录])"
+_ERASE_ZH = "删掉|删除|删了|抹掉|清除|清空"
 _REQUEST = re.compile(
     r"(?:(?:can|could|would|will) you |i(?: want| need|'d like| would like) you to "
     r"|you (?:can|should|must) |just |please |now )*"
-    r"(?:(?P<plain>forget|un-?(?:remember|know|learn|hear)"
-    r"|(?:don't|do not) (?:remember|keep|store|save)"
-    r"|stop remembering)|erase|delete|wipe|remove|scrub|strike|purge|clear)\b ?(?P<en>.*)"
-    r"|(?:请|你|麻烦|帮我|能不能|可以)*(?:(?P<zh_plain>忘掉|忘记|忘了|别记[住着]?(?![录])"
-    r"|不要记[住着])|删掉|删除|抹掉|清除|清空)(?P<zh>.*)"
+    r"(?:(?P<plain>forget|(?:don't|do not) (?:remember|keep|store|save)"
+    r"|stop remembering)|erase|delete|wipe|remove|scrub|strike|purge|clear|un-\w+)\b ?(?P<en>.*)"
+    rf"|(?:请|你|麻烦|帮我|能不能|可以)*(?:(?P<zh_plain>{_FORGET_ZH})|{_ERASE_ZH})(?P<zh>.*)"
     r"|(?:请|你|麻烦|帮我)*把(?P<ba>.+?)(?:从.{1,5}里)?[都给全]*(?:(?P<ba_plain>忘)|删|抹"
     r"|清)[掉了记除空]+吧?$",
     re.I,
@@ -53,7 +53,7 @@ _EVERYTHING = re.compile(
 )
 _REGRETS = re.compile(r"\bi (?:shouldn'?t have|wish i hadn'?t) (?:told|given) you ([^,.!?]+)", re.I)
 _TOPIC_FIRST = re.compile(
-    r"(?!把)(.{2,20}?)[，,]?你(?:给我|就|帮我|可)?(?:忘[了掉]吧|忘掉|删[了掉]吧|别记着)"
+    rf"(?!把)(.{{2,20}}?)[，,]?你(?:给我|就|帮我|可)?(?!忘[了记]$)(?:{_FORGET_ZH}|{_ERASE_ZH})吧?"
 )
 _TOPIC = re.compile(r"(?:about )?(?:the|that) ([\w' ]{2,30}) (?:thing|stuff|business|bit)", re.I)
 _POINTS_BACK = lex.cue("that this it said say told", "那 这 刚")
@@ -66,8 +66,8 @@ _FOR_A_TOOL = lex.cue(
 # Said in other words: "I'd rather you forgot…".
 _INDIRECT = re.compile(
     r"\byou(?:'d| \w+){0,3} (?:forg[eo]t(?:ten)?|eras\w+|delet\w+"
-    r"|(?:not|didn'?t|wouldn'?t) (?:remember|keep(?= (?:the bit|what|anything)))) ([^,.!?]+)"
-    r"|(?:希望|想让|要)你.{0,3}(?:忘[掉记了]|删[掉除了])(.+)",
+    r"|(?:not|didn'?t|wouldn'?t) (?:remember|(?P<keep>keep|store|save))) (?P<en>[^,.!?]+)"
+    r"|(?:希望|想让|要)你.{0,3}(?:忘[掉记了]|删[掉除了])(?P<zh>.+)",
     re.I,
 )
 
@@ -104,14 +104,18 @@ def read_wish(reader: Reader, text: str) -> Wish | None:
     wanted = re.search(
         r"\b(?:rather|wish|prefer|like|want|better|best)\b|希望|想让|要你", text, re.I
     )
-    return _wish(indirect[1] or indirect[2], clear=False) if indirect and wanted else None
+    if not (indirect and wanted):
+        return None
+    target = indirect["en"] or indirect["zh"]
+    # "Keep" has other senses, so its object must be something that was told.
+    return None if indirect["keep"] and not _PADDING.match(target) else _wish(target, clear=False)
 
 
 def _outright(reader: Reader, clause: str, text: str) -> str | None:
     """What the clause orders to be forgotten, in the user's words."""
     if not (found := _REQUEST.match(clause)):
         first = _TOPIC_FIRST.fullmatch(clause)
-        return re.sub("[那这]件?(?:事[情儿]?|茬儿?)$", "", first[1]) or first[1] if first else None
+        return re.sub("[那这]件?事[情儿]?$", "", first[1]) or first[1] if first else None
     target = trimmed(found["en"] or found["zh"] or found["ba"] or "").removesuffix("吧")
     target = trimmed(re.split("[,，;；]", _WAVES_AWAY.sub(",", target))[0])
     of_memory = bool(_OF_MEMORY.search(clause))

@@ -199,6 +199,11 @@ SUPPOSING = cue(
 REPORTING = cue(
     "i_(?:said|told_you|mentioned)", "说过 提过 提到 讲过 告诉过 分享过 之前说 上次说 曾经?"
 )
+REWRITING = cue("translate proofread re(?:write|word|phrase) summari[sz]e", "翻译 润色 改写 总结")
+ASKS_PAST = cue(
+    "before previous previously former formerly used?_to earlier (?<!how_)old originally",
+    "(?:以前|之前|原来|曾经|过去|上一)(?![说提跟和告讲])",
+)
 JOKING = cue(
     "just_kidding only_joking yeah_right oh_sure just_joking jk i'm_joking i'm_kidding",
     "开玩笑 逗你 骗你",

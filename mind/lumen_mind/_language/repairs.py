@@ -13,7 +13,7 @@ SLIP = re.compile(
     rf"|(?:{_RETRACTION}\b[\s,]*){{2,}}"
     r"|(?:well, )?(?:i mean|i meant|make that|or rather|scratch that|tell a lie)\b[\s,]*)"
     r"|,\s*(?:no|sorry|wait),\s*"
-    r"|[，,\s]*(?:[啊哦呃嗯]?(?:不对|说错了)[，,\s]*|[啊哦呃][不呸][，,\s]*)+(?:应该是|是)?",
+    r"|[，,\s]*(?:[啊哦呃嗯]?(?:不对|说错了)[，,\s]*|[啊哦呃]不[，,\s]*)+(?:应该是|是)?",
     re.I,
 )
 _NAME = re.compile(r"\b[A-Z][\w'-]+(?:\s+[A-Z][\w'-]+)*")

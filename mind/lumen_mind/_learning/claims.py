@@ -9,7 +9,7 @@ from lumen_memory._log import MASK, Entry
 from lumen_memory._when import find_periods, with_dates
 from lumen_memory._words import content_words, is_chinese
 from lumen_mind._language import lexicon as lex
-from lumen_mind._language.beings import Mention, chain, mentions
+from lumen_mind._language.beings import chain, mentions
 from lumen_mind._language.clauses import NOISE, WORD, Clause, clauses
 from lumen_mind._language.person import as_sentence, turned
 from lumen_mind._language.triples import Setting, Triple, read_triple
@@ -48,22 +48,26 @@ _REPORTED = re.compile(
     r"(?<!我)(?:[跟对和]我说|告诉我)|\b(?:he|she|they) (?:said|says|goes|was like) i\b", re.I
 )
 _HANDED_OVER = re.compile(
-    r"(?:\b(?:translate|proofread|rewrite|summari[sz]e|check|says|said|wrote|reads|e-?mail"
-    r"|letter|article|recipe"
-    r"|message from|text from)\b|翻译|润色|改写|总结|写道|邮件"
-    r"|[他她]说)[^\n:：.。]{0,40}(?:[:：](?!\d)|\n)",
+    rf"(?:{lex.REWRITING.pattern}|\b(?:check|says|said|wrote|reads|e-?mail|letter|article|recipe"
+    r"|message from|text from)\b|写道|邮件|[他她]说)[^\n:：.。]{0,40}(?:[:：](?!\d)|\n)",
     re.I,
 )
 _QUOTED_WHOLE = re.compile(r'\s*(?:"[^"]*"|“[^”]*”|「[^」]*」)')
-# "I've had a letter: …" goes on in the speaker's own words, unlike "I got this letter: …".
-_BRINGS_NEWS = re.compile(
-    r"\b(?:had|got|received) an? (?:e-?mail|letter)(?: today| just now| this \w+)?:$", re.I
-)
+# Someone who mentions "a" text, with no author and no word that points at it, goes on to retell it.
+_MENTIONS_A_TEXT = re.compile(r"\b(?:i|we)\b[^.:]*\ban? (?:\w+ )?$", re.I)
+_QUOTES_IT = lex.cue("from by says? said saying reads? wrote here below follow\\w+ like")
 _NAMES = re.compile(
     r"(?:am|is|are|was) (?:called|named)|(?:full )?name|go(?:es)? by|名字|名?叫做?|姓"
 )
 _TITLED = re.compile(r"(?:an? )?(?:dr|mr|mrs|ms|miss|prof)\b|[老小阿].$|.(?:医生|老师)$", re.I)
 _NAMED = re.compile(r"\b(?:called|named)\s+(.+)|(?:名叫|叫做|叫)(?!我|了)([^的，]{1,8})", re.I)
+_INTRODUCES = re.compile(r"\ban? (.+)", re.I)
+_ENDS_A_THING = lex.PREPOSITIONS | {"today", "yesterday", "last", "recently"}
+_NAMES_IT = re.compile(
+    r"(?i:(?:(?:i|we)(?:'ve| have)? )?(?:named|christened|call(?:ed)?) (?:it|her|him)"
+    r"|(?:it|she|he)(?:'s| is) (?:called|named)|(?:its|her|his) name(?:'s| is))"
+    r" ([A-Z][\w'-]*(?: [A-Z][\w'-]*){0,2})"
+)
 _WHILE = re.compile(
     r"(?:,? (?:now|nowadays|these days|currently|any ?more|for good|again))+$", re.I
 )
@@ -72,11 +76,11 @@ _ASKS_OF_ECHO = re.compile(
     r"(?:tell|give|show|help|teach) me\b|(?:write|explain|describe|list|name an?)\b|请|帮我|给我",
     re.I,
 )
+# Wider than a request: whatever opens like this is no fact, though it may be worth recalling.
 _ORDER = re.compile(
-    r"(?:task|step|stop|always|never|please|address|list|gimme|tell|give|show|let|help|make"
-    r"|write|name|say|read|guess(?= wh| how| my)|remind|call|find|add|put|set|send|play|"
-    r"explain|describe|list|teach|get|take|do|don't|you|your|you're|thank)\b"
-    r"|请|帮我|给我|说说|告诉我|提醒我|你|让我|第.个|做?任务|计算",
+    _ASKS_OF_ECHO.pattern + r"|(?:task|step|stop|always|never|please|address|gimme|tell|give|show"
+    r"|let|help|make|name|say|read|guess(?= wh| how| my)|remind|call|find|add|put|set|send|play"
+    r"|teach|get|take|do|don't|you|your|you're|thank)\b|说说|告诉我|提醒我|你|让我|第.个|做?任务|计算",
     re.I,
 )
 
@@ -99,10 +103,11 @@ def own_words(text: str, *, strictly: bool = False) -> str:
     if quoted := _QUOTED_WHOLE.match(text, handed.end()):
         masked = MASK * (quoted.end() - handed.start())  # so that spans stay true
         return text[: handed.start()] + masked + text[quoted.end() :]
-    retold = _BRINGS_NEWS.search(text[: handed.end()]) and not strictly
-    if retold and not re.match(r"\s*(?:i|we|dear|hi|hello)\b", text[handed.end() :], re.I):
-        return text
-    return text[: handed.start()]
+    lead = text[max(0, handed.start() - 80) : handed.start()]
+    retold = _MENTIONS_A_TEXT.search(lead) and not (strictly or _QUOTES_IT.search(handed[0]))
+    opens_a_letter = re.match(r"\s*(?:i|we|dear|hi|hello)\b", text[handed.end() :], re.I)
+    is_own = retold and handed[0].endswith(":") and not opens_a_letter
+    return text if is_own else text[: handed.start()]
 
 
 def is_request(text: str) -> bool:
@@ -143,8 +148,12 @@ def find_claims(
     is_news: Callable[[str], bool] = lambda text: False,
 ) -> Iterator[Found]:
     """`mentioned` is whom the turn before spoke of; `is_news` tells of a known fact."""
-    previous, sentence = "", (0, 0)
+    previous, sentence, thing = "", (0, 0), ""
     for clause in stated(entry.text):
+        if thing and (naming := _NAMES_IT.fullmatch(clause.text)):
+            yield Found(_attributed(_naming(thing, naming[1]), entry), clause)
+            continue
+        thing = _thing_introduced(clause.text)
         if clause.sentence != sentence:
             previous, sentence = "", clause.sentence
         opens = not content_words(entry.text[clause.sentence[0] : clause.span[0]])
@@ -156,7 +165,7 @@ def find_claims(
             mentioned = beings[-1].subject
         for being in beings:
             if being.name:
-                yield Found(_attributed(_naming(being, clause.text), entry), clause)
+                yield Found(_attributed(_naming(being.subject, being.name), entry), clause)
         if not triple.anchored and is_news(clause.text):
             triple = replace(
                 triple, anchored=True, subject=USER if triple.relation == "said" else triple.subject
@@ -314,14 +323,19 @@ def _name_given(triple: Triple, topic: str) -> tuple[str, str] | None:
     return None
 
 
-def _naming(being: Mention, text: str) -> Claim:
-    chinese = is_chinese(text)
-    statement = (
-        f"你的{being.subject}叫{being.name}。"
-        if chinese
-        else f"Your {being.subject} is called {being.name}."
-    )
-    return Claim(being.subject, RELATIONS["name"][chinese], being.name, statement, "name")
+def _thing_introduced(text: str) -> str:
+    """What a following "it" would mean: "canoe" after "I bought an old canoe in May"."""
+    found = _INTRODUCES.search(text)
+    words = WORD.findall(found[1].lower()) if found and lex.FIRST_PERSON.match(text) else []
+    ends = (n for n, word in enumerate(words) if not content_words(word) or word in _ENDS_A_THING)
+    phrase = words[: next(ends, len(words))]
+    return phrase[-1] if 0 < len(phrase) <= 4 else ""
+
+
+def _naming(subject: str, name: str) -> Claim:
+    chinese = is_chinese(subject)
+    statement = f"你的{subject}叫{name}。" if chinese else f"Your {subject} is called {name}."
+    return Claim(subject, RELATIONS["name"][chinese], name, statement, "name")
 
 
 def _attributed(claim: Claim, entry: Entry) -> Claim:

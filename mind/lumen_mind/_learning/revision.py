@@ -163,11 +163,7 @@ def _undoes(claim: Claim, fact: Fact, ended: bool, changed: bool) -> bool:
     same_kind = lex.kinds_of(claim.value) & lex.kinds_of(fact.value)
     if changed and same_kind and (len(shared) * 2 >= len(old) or _subject_word(fact) in shared):
         return not _is_event(fact)
-    if changed and _same_tie(claim, fact) and not lex.ADDITION.search(claim.statement):
-        return not _is_event(fact)
-    frame = keys(fact.relation)  # "our club meets at", with a new place
-    outright = _OUTRIGHT_CHANGE.search(claim.statement) or (changed and len(frame) > 1)
-    if outright and frame and frame <= new and not lex.ADDITION.search(claim.statement):
+    if changed and _refills(claim, fact) and not lex.ADDITION.search(claim.statement):
         return not (_is_event(fact) or opposed)
     # "I put it in the drawer" after "I put it on the shelf".
     placed = all(re.search(r"\b(?:in|on|at|under)\b|在", c.statement) for c in (claim, fact))
@@ -181,8 +177,13 @@ def _undoes(claim: Claim, fact: Fact, ended: bool, changed: bool) -> bool:
     )
 
 
-def _same_tie(claim: Claim, fact: Fact) -> bool:
-    """As in "goes to Ashdown" and "now goes to Millbrook": one name takes the other's place."""
+def _refills(claim: Claim, fact: Fact) -> bool:
+    """The same frame with a new filling: "our club meets at" another place."""
+    frame = keys(fact.relation)
+    outright = len(frame) > 1 or _OUTRIGHT_CHANGE.search(claim.statement)
+    if outright and frame and frame <= keys(claim.statement):
+        return True
+    # A light frame such as "goes to" will do only if one name takes another's place.
     new, old = ([w for w in c.relation.split() if w not in lex.ADVERBS] for c in (claim, fact))
     named = claim.value[:1].isupper() and fact.value[:1].isupper()
     return new == old and len(new) > 1 and new[-1] in lex.PREPOSITIONS and named

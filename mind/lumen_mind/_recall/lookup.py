@@ -14,7 +14,6 @@ from lumen_memory._facts import (
     get_fact,
     history,
     select_facts,
-    subjects,
     superseded_values,
 )
 from lumen_memory._log import Entry, get_entry, unmasked
@@ -23,7 +22,7 @@ from lumen_memory._store import Store
 from lumen_memory._when import with_dates
 from lumen_memory._words import sentences
 from lumen_mind._language import lexicon as lex
-from lumen_mind._language.beings import chain, mentions, same_being
+from lumen_mind._language.beings import chain, filed_as, mentions
 from lumen_mind._language.person import as_sentence, turned
 from lumen_mind._learning.claims import stated
 from lumen_mind._learning.learner import Learner
@@ -107,8 +106,7 @@ class Lookup:
     def _filed_under(self, question: Question) -> list[Fact]:
         """By its topic and subject. Each costs an embedding, so they are few."""
         store, facts = self._store, list[Fact]()
-        whose = subjects(store) if chain(question.subject) else [question.subject]
-        whose = [each for each in whose if same_being(each, question.subject, loosely=True)]
+        whose = filed_as(store, question.subject, loosely=True)
         related = "name" if question.asks_name else KINDRED.get(question.topic)
         for topic in filter(None, (question.topic, related)):
             facts += select_facts(store, "topic = ? and current", [topic], newest=4)

@@ -28,14 +28,18 @@ KINDRED = {
 }
 _AMOUNT = lex.cue("one half once twice noon midnight no", "一 两 半 没")
 _ASKS_COLOUR = lex.cue("colou?r", "颜色")
+# How a question asks for each part, and how an answer shows that it holds it.
 _PARTS_OF_AN_ADDRESS = (
-    lex.cue(
-        "street st road rd lane avenue close drive way terrace crescent place row square "
-        "gardens court boulevard",
-        "[路街巷道弄] 胡同",
+    (
+        lex.cue("street road lane avenue", "[路街巷] 胡同"),
+        lex.cue(
+            "street st road rd lane avenue close drive way terrace crescent place row square "
+            "gardens court boulevard",
+            "[路街巷道弄] 胡同",
+        ),
     ),
-    lex.cue("floor storey", "[楼层]"),
-    lex.cue("post_?code zip", "邮编"),
+    (lex.cue("floor storey", "[楼层]"),) * 2,
+    (lex.cue("post_?code zip", "邮编"),) * 2,
 )
 _PLACED = lex.cue(
     "in on at to under behind near by from inside home with beside for into off", "在 到 去 里 上"
@@ -133,10 +137,8 @@ def _is_the_right_sort(question: Question, fact: Fact, same_topic: bool) -> bool
         return False
     if _ASKS_COLOUR.search(question.text) and "colour" not in kinds:
         return bool(_ASKS_COLOUR.search(fact.quote)) or _last_word(fact) not in question.focus
-    for part in _PARTS_OF_AN_ADDRESS if question.topic == "home" else ():
-        if part.search(re.sub("place|way|close|知道", "", question.text)) and not part.search(
-            fact.quote
-        ):
+    for asks, holds in _PARTS_OF_AN_ADDRESS if question.topic == "home" else ():
+        if asks.search(question.text) and not holds.search(fact.quote):
             return False
     if re.match(r"who(?! am)\b", question.text, re.I) and not _names_someone(fact):
         return False

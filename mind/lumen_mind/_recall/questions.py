@@ -27,10 +27,6 @@ _FRAME = re.compile(
     re.I,
 )
 _ASKS_NAME = re.compile(r"(?<= )(?:called|named|names?)\b|叫(?:什么|啥)|名字|姓名", re.I)
-_ASKS_PAST = lex.cue(
-    "before previous previously former formerly used?_to earlier old originally",
-    "(?:以前|之前|原来|曾经|过去)(?![说提跟和告讲])",
-)
 _ASKS_WHEN = lex.cue(
     "when the_date (?:what|which)_(?:date|day|year|month|time) how_long_ago",
     "什么时候 哪一?[年天] 几月 几号 几点",
@@ -104,8 +100,8 @@ def read_question(reader: Reader, text: str, names: Mapping[str, str]) -> Questi
     asks_who = re.search(r"^who(?:'s| is| are) (?:my|our)\b|是谁$", text, re.I) and chain(subject)
     asks_name = bool(_ASKS_NAME.search(text) or (asks_who and not content_words(rest)))
     rest = _FRAME.sub(" ", rest)
-    asks_past = bool(_ASKS_PAST.search(text))
-    rest = _ASKS_PAST.sub(" ", rest)
+    asks_past = bool(lex.ASKS_PAST.search(text))
+    rest = lex.ASKS_PAST.sub(" ", rest)
     if asks_name:
         rest = re.sub(r"\b(?:called|named|names?)\b|叫|名字|姓名", " ", rest, flags=re.I)
     topic, score = next(iter(reader.topics(text).items()))

@@ -12,6 +12,7 @@ from lumen_memory._embedder import Embedder
 from lumen_memory._records import records
 from lumen_memory._store import Store
 from lumen_mind._events import Announcement
+from lumen_mind._language.lexicon import REWRITING
 from lumen_mind._request import Call, Outcome, Request
 from lumen_mind._tools import clock, greeting
 from lumen_mind._tools.agenda import Agenda
@@ -42,8 +43,7 @@ _TOOL_FITS, _TOOL_IS_CLEAR, _TOOLS_SHOWN = 0.5, 0.7, 3
 _OWN_PAST = r"\b(?:did|was|were|have|had) (?:i|we)\b|我.*(?:[了过]|昨|上[次周个])"
 # Text that is handed over to be worked on is data, whatever it asks for.
 _HANDS_OVER = (
-    r"^[^:：\n]{0,30}?(?:\b(?:translate|proofread|re(?:write|word|phrase)|summari[sz]e)\b"
-    r"|翻译|润色|改写|总结)[^:：\n.。]{0,50}(?:[:：](?![\d/])|\n)\s*\S"
+    rf"^[^:：\n]{{0,30}}?(?:{REWRITING.pattern})[^:：\n.。]{{0,50}}(?:[:：](?![\d/])|\n)\s*\S"
 )
 _ASKS_FOR_TOOL = r"^[^:：\n]*(?:\b(?:remind|note|add|document|file)\b|提醒|记[下一]|文[档件])"
 _READING = {"reminders", "list_read", "note_read", "calendar_read", "clock"}
