@@ -4,17 +4,18 @@
 
 The words are made up, with a natural spread of frequencies, and so are the stored vectors. All that
 is timed is real: the index, the Markdown files, the embedding of queries and the chat model.
-Backups are off.
+Backups are off. The file is in the system's cache, but for the one row that says otherwise.
 """
 
 import argparse
 import multiprocessing
+import os
 import resource
 import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -29,7 +30,7 @@ from lumen_memory._forget import erase, plan_for_facts
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._search import Searcher
 from lumen_memory._settings import save_setting
-from lumen_memory._store import Store
+from lumen_memory._store import FILE_NAME, Store
 from lumen_memory._words import terms
 from lumen_mind._events import Token
 from lumen_mind._loading import load_embedder
@@ -81,27 +82,60 @@ def build(home: Path, turns: int, _: argparse.Namespace) -> None:
         refresh_mirror(store)
 
 
-def time_recall(store: Store, turns: int, count: int, real: Embedder, timed: Stopwatch) -> str:
-    """Only a synthetic query is near its turn, and only a real one costs what users meet."""
-    language, queries, found, undated = Language(2), [], 0, 0
-    alone, whole = Searcher(store, synthetic_twin(real)), Searcher(store, real)
-    for searcher in (alone, whole):
-        with timed("the first search, which reads the sign bits"):
-            searcher.search("anything")
+def queries(store: Store, turns: int, count: int) -> Iterator[tuple[str, str | None]]:
+    """Each with the turn that it quotes, unless it names a time, which may rule that turn out."""
+    language = Language(2)
     for index in range(count):
         ref = turn_id(int(language.random.integers(turns // 6)) * 6 + 2)  # a statement
         said = terms(store.value("select text from entries where id = ?", [ref]))
         when = TIMES[index % len(TIMES)]
-        query = f"What did I {' '.join(said[:4] + language.words(1 + index % 3))}{when}?"
+        words = " ".join(said[:4] + language.words(1 + index % 3))
+        yield f"What did I {words}{when}?", None if when else ref
+
+
+def time_recall(store: Store, turns: int, count: int, real: Embedder, timed: Stopwatch) -> str:
+    """Only a synthetic query is near its turn, and only a real one costs what users meet."""
+    asked, found = list(queries(store, turns, count)), []
+    alone, whole = Searcher(store, synthetic_twin(real)), Searcher(store, real)
+    for searcher in (alone, whole):
+        with timed("the first search, which reads the sign bits"):
+            searcher.search("anything")
+    for query, ref in asked:
         with timed("recall, the search alone"):
             hits = alone.search(query, limit=12)
-        queries.append(query)
-        undated += not when
-        found += not when and ref in [hit.ref for hit in hits]
-    for query in queries[::3]:
+        found += [ref in [hit.ref for hit in hits]] if ref else []
+    for query, _ in asked[::3]:
         with timed("recall, with the query's embedding"):
             whole.search(query, limit=12)
-    return f"the turn that a query quotes was found {found} times in {undated}"
+    return f"the turn that a query quotes was found {sum(found)} times in {len(found)}"
+
+
+def cache_file(home: Path, *, cached: bool) -> None:
+    """Before the store is opened, since closing the file would drop its locks."""
+    with (home / FILE_NAME).open("rb") as file:
+        while cached and file.read(2**24):
+            pass
+        if not cached and hasattr(os, "posix_fadvise"):
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def time_cold_recall(home: Path, turns: int, options: argparse.Namespace) -> None:
+    embedder, timed = synthetic_twin(load_embedder(home)), Stopwatch()
+    cache_file(home, cached=False)
+    with Store(home) as store:
+        searcher = Searcher(store, embedder)
+        searcher.search("anything")
+        for query, _ in queries(store, turns, options.rounds * QUERIES_A_ROUND):
+            with timed("recall, the search alone, from a cold disk"):
+                searcher.search(query, limit=12)
+    timed.report()
+
+
+def time_start_up(home: Path, model: str) -> float:
+    began = time.perf_counter()
+    with closing(Mind(home, model)) as mind:
+        mind.wake()
+        return time.perf_counter() - began
 
 
 def time_turns(mind: Mind, rounds: int, timed: Stopwatch) -> None:
@@ -132,11 +166,10 @@ def peak_megabytes() -> float:
 
 def measure(home: Path, turns: int, options: argparse.Namespace) -> None:
     save_setting(home, "backups", "keep", 0)  # the first one would fill all the idle time
+    cache_file(home, cached=True)
     timed = Stopwatch()
-    with timed("start-up"):
-        mind = Mind(home, options.model)
+    with closing(Mind(home, options.model)) as mind:
         mind.wake()
-    with closing(mind):
         store = mind.store
         found = time_recall(store, turns, options.rounds * QUERIES_A_ROUND, mind.embedder, timed)
         time_turns(mind, options.rounds, timed)
@@ -166,14 +199,19 @@ def main() -> None:
     options = parser.parse_args()
     if min(options.turns) < LEAST_TURNS:
         parser.error(f"--turns must be {LEAST_TURNS} or more")
-    steps: list[Callable[..., None]] = [build, measure] if options.rounds > 0 else [build]
     # Each step has a fresh process, so that nothing is warm but the system's cache of the disk.
     fresh = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1)
     with tempfile.TemporaryDirectory() as scratch, fresh:
-        for turns in options.turns:
-            for step in steps:
-                home = (options.keep or Path(scratch)) / str(turns)
+        homes = {turns: (options.keep or Path(scratch)) / str(turns) for turns in options.turns}
+        for turns, home in homes.items():
+            for step in [build, measure, time_cold_recall] if options.rounds > 0 else [build]:
                 fresh.submit(step, home, turns, options).result()
+        # The sizes take turns, since the machine's own speed drifts.
+        starts: defaultdict[int, list[float]] = defaultdict(list)
+        for turns in options.turns * options.rounds:
+            starts[turns].append(fresh.submit(time_start_up, homes[turns], options.model).result())
+    for turns, waits in starts.items():
+        print(f"start-up at {turns:,} turns: {np.median(waits):.2f} s, the median of {len(waits)}")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import random
 import re
 import tempfile
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -27,6 +27,8 @@ _UNANSWERABLE = 5  # LoCoMo's category of trick questions
 class Question:
     text: str
     evidence: frozenset[str]  # ids of turns; empty where the file has no labels
+    answer: str = ""
+    category: int = 0  # LoCoMo's
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,13 @@ def read_lives(path: Path, questions: Path | None = None) -> list[Life]:
         raise SystemExit(f"{path} is in no format of docs/recall.md ({error!r}).") from None
 
 
+def _question(labels: dict[str, Any], evidence: Iterable[str]) -> Question:
+    answer, category = str(labels.get("answer", "")), labels.get("category", 0)
+    return Question(labels["question"], frozenset(evidence), answer, category)
+
+
 def _reformatted(life: dict[str, Any]) -> Life:
-    asked = [Question(q["question"], frozenset(q["evidence"])) for q in life["questions"]]
+    asked = [_question(labels, labels["evidence"]) for labels in life["questions"]]
     return Life(life["name"], life["turns"], asked)
 
 
@@ -70,7 +77,7 @@ def _locomo(life: dict[str, Any]) -> Life:
             )
     known = {turn["id"] for turn in turns}
     asked = [
-        Question(qa["question"], frozenset(known & {*re.findall(r"D\d+:\d+", str(qa["evidence"]))}))
+        _question(qa, known & {*re.findall(r"D\d+:\d+", str(qa["evidence"]))})
         for qa in life["qa"]
         if qa["category"] != _UNANSWERABLE
     ]

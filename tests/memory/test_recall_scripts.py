@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from lumen_memory._index import update_index
 from lumen_memory._recall.tables import rebuild
 
@@ -35,9 +37,27 @@ def test_the_benchmark_shows_hits_where_there_are_no_labels(run, tmp_path):
     assert lines[-1] == "No evidence labels, so no recall figure."
 
 
+@pytest.mark.parametrize(
+    ("reply", "answer", "category", "points"),
+    [
+        ("The oboes.", "an oboe", 4, 1),
+        ("oboe and kiln", "oboe", 4, 2 / 3),
+        ("oboe, flute", "kiln, oboe", 1, 0.5),
+        ("yes", "Yes; she plays daily", 3, 1),
+    ],
+)
+def test_answers_are_scored_by_the_papers_rules(monkeypatch, reply, answer, category, points):
+    monkeypatch.syspath_prepend(SCRIPTS)
+    from benchmark_answers import score
+    from recall_data import Question
+
+    assert score(reply, Question("", frozenset(), answer, category)) == pytest.approx(points)
+
+
 def test_the_scale_benchmark_finds_what_it_planted(run):
     shown = run("python", SCRIPTS / "benchmark_scale.py", "--turns", 100, "--rounds", 1)
-    assert shown.stdout.endswith("found 20 times in 20\n"), shown.stderr
+    assert "found 20 times in 20\n" in shown.stdout, shown.stderr
+    assert shown.stdout.endswith("the median of 1\n")
 
 
 def test_the_short_cut_makes_the_very_index_that_echo_would(monkeypatch, tmp_path):
