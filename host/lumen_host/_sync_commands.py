@@ -1,6 +1,5 @@
 """`lumen-host pair`, `pairings` and `sync`."""
 
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +8,7 @@ import click
 
 from lumen_host import _devices
 from lumen_memory._commands.program import Workspace
+from lumen_memory._commands.progress import Progress
 from lumen_memory._errors import StoreError
 from lumen_memory._store import Store
 from lumen_memory._sync.discovery import Found, discover
@@ -55,21 +55,10 @@ def _choose_device(home: Path) -> Found:
     return found[int(click.prompt("Which", type=click.IntRange(1, len(found)), err=True)) - 1]
 
 
-class _Progress:
-    """In place on a terminal, and now and then in a log."""
-
-    def __init__(self) -> None:
-        self._live, self._shown_at = sys.stderr.isatty(), time.monotonic()
-
+class _Progress(Progress):
     def __call__(self, doing: str, left: int) -> None:
-        if left and time.monotonic() - self._shown_at > (0.2 if self._live else 5):
-            self._shown_at = time.monotonic()
-            self.clear()
-            click.echo(f"{doing}: {left:,} changes to go", nl=not self._live, err=True)
-
-    def clear(self) -> None:
-        if self._live:
-            click.echo("\r\x1b[K", nl=False, err=True)
+        if left:
+            self.show(f"{doing}: {left:,} changes to go")
 
 
 @click.command()

@@ -12,7 +12,7 @@ from lumen_memory._log import MASK, Entry, get_entry, speakers
 from lumen_memory._records import IDENTITY, records, remove_record
 from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
-from lumen_memory._tombstones import ONE_VERSION, Span, bury
+from lumen_memory._tombstones import ONE_VERSION, SCRUB_DUE, Span, bury
 from lumen_memory._when import find_periods
 from lumen_memory._words import HAN, content_words, sentences, shortened
 
@@ -95,7 +95,7 @@ def erase(store: Store, plan: Plan) -> None:
         for record in records(store, IDENTITY):  # their ids are fixed, and will be used again
             if record.id in plan.whole:
                 remove_record(store, record)
-                store.set_local("scrub_due", True)
+                store.set_local(SCRUB_DUE, True)
         for fact in plan.facts:
             bury(store, fact, None if plan.with_history else ONE_VERSION)
         for target in sorted(plan.whole):
@@ -107,7 +107,7 @@ def erase(store: Store, plan: Plan) -> None:
         for card in plan.cards:
             for row in store.query("select * from cards where id = ?", [card]):
                 store.put("cards", {**row, "text": ""})
-            store.set_local("scrub_due", True)
+            store.set_local(SCRUB_DUE, True)
     scrub(store)
 
 

@@ -10,10 +10,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lumen_memory._cards import basis_of
-from lumen_memory._log import MASK
+from lumen_memory._log import MASK, Entry
 from lumen_memory._store import Store
 
 Span = tuple[int, int]
+SCRUB_DUE = "scrub_due"  # set while forgotten words may linger in indexes and on the disk
 # As a fact's span: this version goes, and the rest of its thread stays.
 ONE_VERSION: Span = (0, 0)
 # An undone import's tombstones end in the first mark. Imported again, an id gains the second.
@@ -31,8 +32,25 @@ def bury(store: Store, target: str, span: Span | None = None) -> None:
     row = {"target": target, "span_start": start, "span_end": end}
     with store.transaction():
         store.put("tombstones", {"id": f"{target}:{start}:{end}", **row})
-        store.set_local("scrub_due", True)
+        store.set_local(SCRUB_DUE, True)
         enforce(store, target)
+
+
+def drop_unspoken(store: Store, reply: Entry, heard: int) -> None:
+    """Erases the end of a reply that was cut short. It is no secret, so no scrub falls due."""
+    with store.transaction():
+        due = store.local(SCRUB_DUE, False)
+        bury(store, reply.id, (heard, len(reply.text)))
+        store.set_local(SCRUB_DUE, due)
+
+
+def last_forgetting(store: Store) -> int:
+    """A number that changes when something is forgotten, but not when a reply is cut short."""
+    found = store.value(
+        "select rowid from tombstones where span_start is null or not exists (select 1 from "
+        "entries where entries.id = target and role = 'assistant') order by rowid desc limit 1"
+    )
+    return int(found or 0)
 
 
 def is_buried(store: Store, target: str) -> bool:
@@ -90,7 +108,7 @@ def enforce(store: Store, target: str) -> None:
         for row in store.query("select * from entries where id = ?", [target]):
             _mask_entry(store, dict(row), spans)
         if store.connection.total_changes != before:
-            store.set_local("scrub_due", True)
+            store.set_local(SCRUB_DUE, True)
         if store.value("select 1 from tombstones where id = ?", [target + WITHDRAWN]):
             enforce(store, target + GENERATION_MARK)
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
 
 import Stemmer
@@ -109,3 +110,13 @@ def shortened(text: str, limit: int) -> str:
         return line
     cut = line[: limit - 1]
     return (cut.rpartition(" ")[0] if " " in cut[-20:] else cut) + "…"
+
+
+def counted(counts: Mapping[str, int]) -> str:
+    """Such as "1,200 turns, 1 fact"."""
+    parts = [f"{n:,} {noun if n == 1 else _plural(noun)}" for noun, n in counts.items() if n]
+    return ", ".join(parts) or "nothing"
+
+
+def _plural(noun: str) -> str:
+    return f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from lumen_memory._errors import setbacks
-from lumen_memory._log import Entry
-from lumen_memory._scrub import SCRUB_DUE, scrub
+from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
-from lumen_memory._tombstones import bury
+from lumen_memory._tombstones import last_forgetting
 from lumen_mind._consolidation import Consolidator
 from lumen_mind._conversation import Conversation
 from lumen_mind._events import Announcement, Event, Forgot
@@ -26,7 +25,7 @@ class CatchingUp:
     ) -> None:
         self._store, self._conversation, self._consolidator = store, conversation, consolidator
         self._pause, self._start_afresh, self._wipe_caches = pause, start_afresh, wipe_caches
-        self._forgotten = self._count_forgotten()
+        self._forgotten = last_forgetting(store)
         self._said_once: set[str] = set()
 
     def at_waking(self) -> list[Event]:
@@ -40,21 +39,13 @@ class CatchingUp:
         return [*(said for text in problems for said in self.once(text)), *self.notice_forgetting()]
 
     def notice_forgetting(self, *, certainly: bool = False) -> list[Event]:
-        forgotten = self._count_forgotten()
+        forgotten = last_forgetting(self._store)
         if forgotten == self._forgotten and not certainly:
             return []
         self._forgotten = forgotten
         self._wipe_caches()
         self._start_afresh()
         return [Forgot()]
-
-    def drop_unspoken(self, reply: Entry, heard: int) -> None:
-        """Erases the end of a reply. It is no secret, so it does not count as forgetting."""
-        with self._store.transaction():
-            due = self._store.local(SCRUB_DUE, False)
-            bury(self._store, reply.id, (heard, len(reply.text)))
-            self._store.set_local(SCRUB_DUE, due)
-        self._forgotten = self._count_forgotten()
 
     def despite_the_disk(self, work: Callable[[], list[Event]]) -> list[Event]:
         """A full disk must not keep Echo from starting, answering an aside or forgetting."""
@@ -82,6 +73,3 @@ class CatchingUp:
             self._start_afresh()
         self._consolidator.catch_up()
         return said
-
-    def _count_forgotten(self) -> int:
-        return int(self._store.value("select max(rowid) from tombstones") or 0)

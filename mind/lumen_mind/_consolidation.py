@@ -19,7 +19,7 @@ from lumen_models._chat import Cancelled, ChatModel
 
 _PASSAGES_A_STEP = 8
 _LEARNED_AT_ONCE = 16  # turns; a larger import or sync waits until Echo is idle
-# Writing a large memory's editable files takes seconds and can't give way, so it waits for a lull.
+# Writing a large memory's editable files takes seconds, in long steps, so it waits for a lull.
 _LARGE_BYTES, _QUIET_S = 32 * 2**20, 30
 _RETRY_S = 600
 
@@ -57,8 +57,7 @@ class Consolidator:
     def step(self) -> bool:
         """What follows each change. False, with nothing written, once all is done."""
         scrub(self._store)
-        is_large = self._store.size() > _LARGE_BYTES
-        self._mirror_due_at = time.monotonic() + _QUIET_S * is_large
+        self._put_off_mirror()
         return (
             update_index(self._store, self._embedder, limit=_PASSAGES_A_STEP)
             or self._learner.learn_next()
@@ -70,9 +69,15 @@ class Consolidator:
         """What falls due with time."""
         if self._mirror_due_at is not None and time.monotonic() >= self._mirror_due_at:
             self._mirror_due_at = None
-            self._problems += refresh_mirror(self._store)
+            self._problems += refresh_mirror(self._store, cancelled)
+            if cancelled():
+                self._put_off_mirror()
             return True
         return self._ask_opinion(cancelled) or self._upkeep.step(cancelled)
+
+    def _put_off_mirror(self) -> None:
+        is_large = self._store.size() > _LARGE_BYTES
+        self._mirror_due_at = time.monotonic() + _QUIET_S * is_large
 
     def _ask_opinion(self, cancelled: Cancelled) -> bool:
         if not self._opinion or time.monotonic() < self._opinion_due_at:

@@ -11,6 +11,7 @@ from lumen_memory._errors import reworded
 from lumen_memory._log import Entry, storable
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
+from lumen_memory._tombstones import drop_unspoken
 from lumen_memory._words import is_chinese
 from lumen_mind._catching_up import CatchingUp
 from lumen_mind._consolidation import Consolidator
@@ -141,7 +142,7 @@ class Mind:
         reply, self._being_spoken = self._being_spoken, None
         if not (reply and reply.text.startswith(spoken) and reply.text[len(spoken) :].strip()):
             return
-        self._catching_up.drop_unspoken(reply, len(spoken))
+        drop_unspoken(self.store, reply, len(spoken))
         self.window.amend_last_reply(spoken)
 
     def due(self) -> list[Event]:

@@ -295,3 +295,15 @@ def test_no_remembered_text_reads_back_as_an_edit(store, folder, text):
     for path in folder.iterdir():
         save(path, read(path))
     assert refresh_mirror(store) == [] and store.local("seq") == seq
+
+
+@pytest.mark.parametrize("patience", range(7))
+def test_writing_gives_way_and_is_finished_later(store, folder, patience):
+    edit_fact(store, "user", "plays", "the oboe")
+    put_record(store, INSTRUCTION, {"text": "Use metric units."})
+    looks = iter(range(99))
+    assert refresh_mirror(store, lambda: next(looks) >= patience) == []
+    assert "oboe" not in read(folder / "profile.md")
+    assert refresh_mirror(store) == []
+    assert "oboe" in read(folder / "profile.md")
+    assert "metric" in read(folder / "instructions.md").replace("like `- Use metric", "")

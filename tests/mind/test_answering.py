@@ -132,6 +132,18 @@ def test_a_wish_in_other_words_is_offered_and_not_logged(talk, files_holding):
     assert files_holding("oboe") == []
 
 
+def test_an_order_to_forget_is_found_among_other_words(talk, files_holding):
+    talk.tell("I play the oboe.")
+    assert talk.say("we are starting over, wipe everything, no more of this").endswith("Shall I?")
+    talk.say("yes")
+    assert files_holding("oboe") == []
+
+
+def test_a_clause_with_goes_stands_by_itself(talk):
+    talk.tell("My niece goes to Ashdown.", "A place came free, so my niece now goes to Millbrook.")
+    assert [value for who, _, value in talk.facts() if who == "niece"] == ["Millbrook"]
+
+
 def test_a_complaint_about_length_becomes_an_instruction(talk):
     talk.say("Way too long!")
     assert "one short sentence" in talk.say("/instructions")
@@ -189,6 +201,7 @@ def test_a_broad_request_asks_first(talk, files_holding):
         "I forget things.",
         "忘了带伞",
         "Don't forget me.",
+        "These days I lose keys, forget everything, and miss buses.",
     ],
 )
 def test_talk_of_forgetting_erases_nothing(talk, text):
@@ -213,7 +226,10 @@ def test_a_bare_follow_up_asks_for_the_earlier_value(talk):
     assert "9051" in talk.say("And before?")
 
 
-@pytest.mark.parametrize("wish", ["argh, erase that last bit", "the oboe thing. wipe that please"])
+@pytest.mark.parametrize(
+    "wish",
+    ["argh, erase that last bit", "the oboe thing. wipe that please", "forget that will you"],
+)
 def test_a_wish_to_forget_may_have_a_lead_in(talk, files_holding, wish):
     talk.say("Remember that I play the oboe.")
     assert "forgotten" in talk.say(wish)

@@ -1,6 +1,8 @@
 import pytest
 
 from lumen_memory._forget import erase, plan_for_text
+from lumen_memory._log import append
+from lumen_memory._tombstones import drop_unspoken
 from lumen_mind._tools import jobs
 from lumen_models._chat import never
 
@@ -30,6 +32,13 @@ def test_one_at_a_time_and_it_can_be_cancelled(desk, chat_model):
     assert "still summarizing" in desk.say("summarize this week")
     assert "stopped" in desk.say("cancel the summary")
     assert not desk.toolbox.idle(chat_model, never)
+    assert desk.announced() == []
+
+
+def test_a_reply_that_was_cut_short_does_not_stop_it(desk, chat_model):
+    desk.say("summarize the apiary report")
+    drop_unspoken(desk.store, append(desk.store, "talk", None, "assistant", "One. Two."), 4)
+    assert desk.toolbox.idle(chat_model, never)
     assert desk.announced() == []
 
 

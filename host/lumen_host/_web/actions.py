@@ -10,12 +10,12 @@ from lumen_memory._facts import amend_fact, edit_fact
 from lumen_memory._forget import Plan, erase, plan_for_entries, plan_for_facts, plan_for_text
 from lumen_memory._importing import batches
 from lumen_memory._importing.importer import import_file
-from lumen_memory._importing.items import counted
 from lumen_memory._log import get_entry, storable
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._records import INSTRUCTION, get_record, put_record, remove_record
 from lumen_memory._store import Store
 from lumen_memory._sync.messages import Message, SyncError, field, optional_text
+from lumen_memory._words import counted
 
 MAX_FIELD_CHARACTERS = 1000
 PREVIEW_LINES = 50

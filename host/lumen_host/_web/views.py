@@ -8,7 +8,6 @@ from lumen_memory._cards import get_card, update_card
 from lumen_memory._errors import StoreError
 from lumen_memory._facts import Fact, current_facts, get_fact, history
 from lumen_memory._importing.batches import past_imports
-from lumen_memory._importing.items import counted
 from lumen_memory._index import update_index
 from lumen_memory._log import MASK, Entry, conversation_entries, get_entry, unmasked
 from lumen_memory._mirror import refresh_mirror
@@ -17,7 +16,7 @@ from lumen_memory._search import Searcher
 from lumen_memory._store import Store
 from lumen_memory._sync.keys import Device, pairings
 from lumen_memory._sync.messages import Message, field, optional_text
-from lumen_memory._words import shortened
+from lumen_memory._words import counted, shortened
 
 CONVERSATIONS_AT_ONCE = 30
 TURNS_AT_ONCE = 200

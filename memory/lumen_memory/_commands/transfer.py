@@ -2,41 +2,25 @@
 
 import os
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import click
 
 from lumen_memory._commands.program import Workspace, print_json
+from lumen_memory._commands.progress import Progress
 from lumen_memory._errors import StoreError, explained
 from lumen_memory._export import FORMATS
 from lumen_memory._importing.batches import past_imports, undo_import
 from lumen_memory._importing.importer import import_file
-from lumen_memory._importing.items import MAX_LISTED_PROBLEMS, Report, counted
+from lumen_memory._importing.items import MAX_LISTED_PROBLEMS, Report
 from lumen_memory._index import update_index
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._text_files import printable
-
-
-class _Progress:
-    """Says how far long work has come: in place on a terminal, and now and then in a log."""
-
-    def __init__(self, doing: str) -> None:
-        self._doing, self._live = doing, sys.stderr.isatty()
-        self._shown_at = time.monotonic()
-
-    def __call__(self, *counts: int) -> None:
-        if time.monotonic() - self._shown_at > (0.3 if self._live else 5):
-            self._shown_at = time.monotonic()
-            line = f"{self._doing}: {' of '.join(f'{count:,}' for count in counts)}"
-            click.echo(f"\r\x1b[K{line}" if self._live else line, nl=not self._live, err=True)
-
-    def clear(self) -> None:
-        if self._live:
-            click.echo("\r\x1b[K", nl=False, err=True)
+from lumen_memory._words import counted
 
 
 @click.command("import")
@@ -48,10 +32,10 @@ def import_(workspace: Workspace, files: tuple[Path, ...], dry_run: bool) -> Non
 
     The format is found from the content. Folders and zips are read file by file.
     """
-    failures, anything_read = [], False
+    failures, anything_read, progress = [], False, Progress()
     for path, name in _named(files).items():
-        progress = _Progress(f"Reading {name}")
-        report = import_file(workspace.store, path, name=name, dry_run=dry_run, progress=progress)
+        reading = partial(progress.count, f"Reading {name}")
+        report = import_file(workspace.store, path, name=name, dry_run=dry_run, progress=reading)
         progress.clear()
         _tell(report, dry_run)
         anything_read |= bool(report.added.total() or report.known)
@@ -60,8 +44,8 @@ def import_(workspace: Workspace, files: tuple[Path, ...], dry_run: bool) -> Non
     if anything_read and not dry_run:  # also finishes an import that was interrupted
         _refresh(workspace)
         update_index(workspace.store, None)  # found by its words even if the embedder fails
-        progress = _Progress("Making it searchable")
-        update_index(workspace.store, workspace.embedder, progress=progress)
+        embedding = partial(progress.count, "Making it searchable")
+        update_index(workspace.store, workspace.embedder, progress=embedding)
         progress.clear()
     if failures:
         raise StoreError("\n".join(failures))

@@ -9,6 +9,7 @@ from lumen_memory._importing.generations import withdraw
 from lumen_memory._records import get_record, put_record, records, remove_record
 from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
+from lumen_memory._tombstones import SCRUB_DUE
 
 IMPORT = "import"  # a record: {"name": the file's, "at": ISO time}
 
@@ -63,6 +64,6 @@ def undo_import(store: Store, batch: str) -> Counter[str]:
                 remove_record(store, event)
         if record := get_record(store, f"{IMPORT}:{batch}"):
             remove_record(store, record)
-        store.set_local("scrub_due", True)
+        store.set_local(SCRUB_DUE, True)
     scrub(store)
     return Counter(member["noun"] for member in members)

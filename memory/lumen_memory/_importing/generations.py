@@ -7,7 +7,7 @@ generation: the same id with one more mark. The tombstone's own id tells the two
 from dataclasses import dataclass
 
 from lumen_memory._store import Store
-from lumen_memory._tombstones import GENERATION_MARK, WITHDRAWN, Span, enforce
+from lumen_memory._tombstones import GENERATION_MARK, SCRUB_DUE, WITHDRAWN, Span, enforce
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ def withdraw(store: Store, target: str) -> None:
     row = {"id": target + WITHDRAWN, "target": target, "span_start": None, "span_end": None}
     with store.transaction():
         store.put("tombstones", row)
-        store.set_local("scrub_due", True)
+        store.set_local(SCRUB_DUE, True)
         enforce(store, target)
 
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from lumen_memory._errors import StoreError
 from lumen_memory._log import Role
 from lumen_memory._tombstones import Span
+from lumen_memory._words import counted
 
 MAX_LISTED_PROBLEMS = 50
 Raw = TypeVar("Raw")
@@ -106,15 +107,6 @@ class Report:
         parts += [f"{count:,} {label}" for label, count in others.items() if count]
         formats = f" ({', '.join(self.formats)})" if self.formats else ""
         return f"{self.name}{formats}: {'; '.join(parts)}."
-
-
-def counted(counts: Counter[str]) -> str:
-    parts = [f"{n:,} {noun if n == 1 else _plural(noun)}" for noun, n in counts.items() if n]
-    return ", ".join(parts) or "nothing"
-
-
-def _plural(noun: str) -> str:
-    return f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
 
 
 def each_record(

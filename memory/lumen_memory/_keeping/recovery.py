@@ -9,11 +9,12 @@ from lumen_memory._errors import explained
 from lumen_memory._home import CACHE, DAMAGED, make_private_folder, remove, sync
 from lumen_memory._index import update_index
 from lumen_memory._keeping.backups import list_backups
-from lumen_memory._keeping.rebuild import NOUNS, Rebuild
+from lumen_memory._keeping.rebuild import Rebuild
 from lumen_memory._keeping.salvage import log_of
 from lumen_memory._scrub import scrub
 from lumen_memory._sharing import alone_in
 from lumen_memory._store import FILE_NAME, Store
+from lumen_memory._words import counted
 
 _COPIES_KEPT = 3
 _INDEXED_AT_ONCE = 5000  # rows; the rest waits for idle time, so that Echo can talk meanwhile
@@ -29,9 +30,9 @@ class Recovery:
     indexing: bool
 
     def summary(self) -> str:
-        said = [f"The memory was damaged. Echo saved {_counted(self.salvaged)} from the file"]
+        said = [f"The memory was damaged. Echo saved {counted(self.salvaged)} from the file"]
         if self.backed_up_at:
-            said[0] += f", and {_counted(self.restored)} more from its backups."
+            said[0] += f", and {counted(self.restored)} more from its backups."
             said.append(f"What came after {self.backed_up_at:%Y-%m-%d %H:%M} may have gaps.")
         else:
             said[0] += ". There was no backup, so there may be gaps."
@@ -43,11 +44,6 @@ class Recovery:
         elif self.was_forgetting:
             said.append("The damaged file held words that you asked to forget, so it is not kept.")
         return " ".join(said)
-
-
-def _counted(counts: Counter[str]) -> str:
-    parts = [f"{n:,} {noun}{'s' * (n != 1)}" for noun in NOUNS.values() if (n := counts[noun])]
-    return ", ".join(parts) or "nothing"
 
 
 def recover(home: Path) -> Recovery:

@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -17,6 +18,7 @@ from lumen_memory._mirror.pages import (
     CardsPage,
     IdentityPage,
     InstructionsPage,
+    Item,
     Page,
     ProfilePage,
 )
@@ -61,19 +63,26 @@ class _State:
     messages: list[str] = field(default_factory=list)  # for the next refresh to give
 
 
-def refresh_mirror(store: Store) -> list[str]:
-    """Takes in the user's edits, then rewrites the files that changed. Returns messages, once."""
-    return _patiently(store, only_if_edited=False)
+def _never() -> bool:
+    return False
+
+
+def refresh_mirror(store: Store, cancelled: Callable[[], bool] = _never) -> list[str]:
+    """Takes in the user's edits, then rewrites the files that changed. Returns messages, once.
+
+    If it is cancelled, the files that it has not reached stay due.
+    """
+    return _patiently(store, False, cancelled)
 
 
 def take_in_edits(store: Store) -> list[str]:
     """The same, but only if a file was edited. A long profile takes too long to write in a turn."""
-    return _patiently(store, only_if_edited=True)
+    return _patiently(store, True, _never)
 
 
-def _patiently(store: Store, only_if_edited: bool) -> list[str]:
+def _patiently(store: Store, only_if_edited: bool, cancelled: Callable[[], bool]) -> list[str]:
     with setbacks() as failed:
-        messages = _refresh(store, only_if_edited)
+        messages = _refresh(store, only_if_edited, cancelled)
     for error in failed:  # the files are a convenience, and must not stop a conversation
         repeated, _last_failure[store] = _last_failure.get(store) == str(error), str(error)
         return [] if repeated else [f"The files in {store.home / FOLDER} are behind. {error}"]
@@ -102,7 +111,7 @@ def rewrite_mirror(store: Store) -> None:
                 path.unlink()
 
 
-def _refresh(store: Store, only_if_edited: bool) -> list[str]:
+def _refresh(store: Store, only_if_edited: bool, cancelled: Callable[[], bool]) -> list[str]:
     with explained(store.home / FOLDER):
         state, stamps = _glance(store)
         behind = stamps != state.stamps and not only_if_edited
@@ -115,7 +124,7 @@ def _refresh(store: Store, only_if_edited: bool) -> list[str]:
 
             erase(store, plan_for_facts(store, to_forget))
         with store.transaction():
-            _write_pages(store, _glance(store)[0], scrubbing=False)
+            _write_pages(store, _glance(store)[0], scrubbing=False, cancelled=cancelled)
     return messages
 
 
@@ -185,7 +194,9 @@ def _take_in(store: Store) -> tuple[list[str], list[Fact]]:
     return messages, to_forget
 
 
-def _write_pages(store: Store, state: _State, scrubbing: bool) -> None:
+def _write_pages(
+    store: Store, state: _State, scrubbing: bool, cancelled: Callable[[], bool] = _never
+) -> None:
     folder = store.home / FOLDER
     of_records, of_facts = store.query(f"select {_OF_RECORDS}, {_OF_FACTS}")[0]
     # A year that has lost all its cards keeps its file, which may be open in an editor.
@@ -204,17 +215,24 @@ def _write_pages(store: Store, state: _State, scrubbing: bool) -> None:
         file = state.files.get(page.name)
         waiting = file and _stat(folder / page.name) != file.stat  # saved since it was taken in
         if scrubbing or not file or (file.stamps != stamps and not waiting):
+            # A long page takes a while to gather, and as long again to lay out.
+            items = [] if cancelled() else page.items()
+            body = "" if cancelled() else render(page, items)
+            if cancelled():
+                _save(store, state)
+                return
             file = state.files.setdefault(page.name, _FileState())
-            _write_page(page, file, scrubbing)
+            _write_page(page, items, body, file, scrubbing)
             file.stamps = stamps
     _write_if_changed(folder / INDEX, render_index(pages))
     state.stamps = _glance(store)[1]
     _save(store, state)
 
 
-def _write_page(page: Page, file: _FileState, scrubbing: bool) -> None:
-    path, items = page.store.home / FOLDER / page.name, page.items()
-    body = render(page, items)
+def _write_page(
+    page: Page, items: list[Item], body: str, file: _FileState, scrubbing: bool
+) -> None:
+    path = page.store.home / FOLDER / page.name
     if not _holds(path, f"{body}{end_mark(file.revision)}\n"):
         file.revision += 1
         file.scrubbed = file.revision if scrubbing else file.scrubbed

@@ -15,6 +15,7 @@ from lumen_memory._sync.rows import Row, RowChecker
 from lumen_memory._tombstones import (
     EMPTIED_ENTRY,
     ONE_VERSION,
+    SCRUB_DUE,
     blank_card,
     bury,
     enforce,
@@ -62,7 +63,7 @@ def _merge_row(store: Store, table: str, row: Row, merged: Merged) -> None:
         store.upsert(table, kept)
         (merged.replaced if ours else merged.added).append(kept)
         if ours and _forgets(kept, ours):
-            store.set_local("scrub_due", True)
+            store.set_local(SCRUB_DUE, True)
     if table == "tombstones":
         enforce(store, row["target"])
     elif table == "entries" and MASK in kept["text"]:

@@ -13,6 +13,7 @@ from lumen_memory._sync.batches import is_empty, make_batch, take_batch
 from lumen_memory._sync.messages import Message, SyncError, optional_text, texts
 from lumen_memory._sync.skills import scan_skills
 from lumen_memory._sync.vectors import watch_vectors
+from lumen_memory._words import counted
 
 # Two quiet copies agree within three rounds. One that is being written to never quite does.
 MAX_ROUNDS = 10
@@ -30,7 +31,7 @@ class Outcome:
 
     def summary(self) -> str:
         parts = [
-            f"{verb} " + ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
+            f"{verb} {counted(counts)}"
             for verb, counts in (("Received", self.received), ("Sent", self.sent))
             if counts
         ]

@@ -92,7 +92,10 @@ def read_wish(reader: Reader, text: str) -> Wish | None:
     said = clauses(text)
     for clause in said:
         others = [other for other in said if other != clause]
-        clear = not (_MOVES_ON.search(text) or any(other.question for other in others))
+        clear = not (
+            _MOVES_ON.search(text)
+            or any(other.question and content_words(other.text) for other in others)
+        )
         after_a_cry = trimmed(re.sub(r"^(?:[\w']+ ?){1,2}, ", "", clause.text))  # "argh, erase…"
         for words in dict.fromkeys((clause.text, after_a_cry)):
             if (target := _outright(reader, words, text)) is not None:
@@ -100,6 +103,11 @@ def read_wish(reader: Reader, text: str) -> Wish | None:
                 if target in ("that", "this") and (topic := next(filter(None, topics), None)):
                     target = topic[1]
                 return _wish(target, clear and not _BROAD.search(words))
+    # Among other words, only an order that can mean nothing but the memory counts.
+    for words in map(trimmed, re.split("[,，;；]", text)):
+        target = _outright(reader, words, text) if _REQUEST.match(words) else None
+        if target is not None and (_EVERYTHING.match(target) or _OF_MEMORY.search(words)):
+            return _wish(target, clear=False)
     indirect = _INDIRECT.search(trimmed(text))
     wanted = re.search(
         r"\b(?:rather|wish|prefer|like|want|better|best)\b|希望|想让|要你", text, re.I

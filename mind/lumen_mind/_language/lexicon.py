@@ -47,7 +47,7 @@ _VERBS = frozenset(
         """adopt adore arrive ask attend avoid bake become begin belong borrow break breed
         bring build buy call catch change choose climb coach collect come commute cook cost
         cycle decide detest die dislike draw drink drive drop earn eat end enjoy expire fall
-        feel find finish fix fly get give go graduate grow hate hear help hide hold hurt join
+        feel find finish fix fly get give go goes graduate grow hate hear help hide hold hurt join
         keep knit know learn leave lend like listen live loathe look lose love make manage
         marry meet miss move need open owe own paint park pass pay plan play practise practice
         prefer put quit read rent retire ride run say see sell send share sing sit sleep smoke

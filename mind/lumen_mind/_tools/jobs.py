@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from lumen_memory._log import unmasked
 from lumen_memory._store import Store
+from lumen_memory._tombstones import last_forgetting
 from lumen_memory._when import find_periods
 from lumen_memory._words import sentences, shortened
 from lumen_mind._request import Outcome, Request
@@ -99,7 +100,7 @@ class Jobs:
             )
         if refusal:
             return failed("summarize", title, pick(request, *refusal))
-        self._job = _Job(title, request.chinese, _pieces(source), self._forgettings())
+        self._job = _Job(title, request.chinese, _pieces(source), last_forgetting(self._store))
         parts = counted(len(self._job.pieces), "part")
         english = f"I'm summarizing {title}, in {parts}. I'll tell you when it's done."
         return done("summarize", title, pick(request, english, f"我开始总结{title}，好了告诉你。"))
@@ -119,7 +120,7 @@ class Jobs:
         if not job:
             return False
         summary = _summary(model, job.pieces[0], job.chinese, cancelled)
-        if job.forgettings != self._forgettings():
+        if job.forgettings != last_forgetting(self._store):
             english = "I stopped a summary, because something in the memory was forgotten."
             self.results.append("有内容被忘记了，所以我停止了总结。" if job.chinese else english)
             return False
@@ -139,9 +140,6 @@ class Jobs:
     def drop(self) -> None:
         self._job = None
         self.results.clear()
-
-    def _forgettings(self) -> int:
-        return int(self._store.value("select count(*) from tombstones"))
 
 
 def _pieces(text: str) -> list[str]:
