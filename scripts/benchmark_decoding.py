@@ -66,13 +66,16 @@ def bare(llama: Llama, like: Run) -> Run:
 def main() -> None:
     parser = model_parser(__doc__)
     parser.add_argument("--tokens", type=int, default=64, help="the most in each of three replies")
+    parser.add_argument("--rounds", type=int, default=3, help="the two sides take turns")
     options = parser.parse_args()
 
-    ours = in_echo(options.model, options.tokens)
     path, threads = str(locate(options.model, "chat", tell_stderr)[0]), usable_cores()
-    llama = Llama(path, n_ctx=2048, n_threads=threads, n_threads_batch=threads, verbose=False)
-    with closing(llama):
-        pairs = [(run, bare(llama, run)) for run in ours]
+    pairs = []
+    for _ in range(max(options.rounds, 1)):
+        ours = in_echo(options.model, options.tokens)
+        llama = Llama(path, n_ctx=2048, n_threads=threads, n_threads_batch=threads, verbose=False)
+        with closing(llama):
+            pairs += [(run, bare(llama, run)) for run in ours]
     for echo, plain in pairs:
         print(f"{len(echo.moments)} tokens: Echo {echo.rate:.2f} a second, bare {plain.rate:.2f}")
     share = median(echo.rate / plain.rate for echo, plain in pairs)
