@@ -52,7 +52,7 @@ def test_a_note_that_was_read_keeps_its_place():
     [
         ("abc", "abcxy", "cba"),  # the answer is most likely in what was read
         ("abc", "xabcyz", "yxcba"),  # the last words changed the best note
-        ("ab", "abxyz", "zyxba"),  # lesser notes add up
+        ("ab", "abxyz", "zyxba"),  # a lesser note may well hold it
     ],
 )
 def test_what_is_added_at_enter(drafted, sent, shown):

@@ -14,9 +14,9 @@ from lumen_mind._prompting.prompt import Count
 from lumen_mind._recall.notes import Note
 
 _ROOM_TOKENS = 400
-# Chances of holding the answer. Enter waits for unread notes if together they reach the first, and
-# then for each that reaches the second. `scripts/benchmark_latency.py` shows what a change does.
-_WORTH_A_WAIT, _WORTH_ADDING = 0.2, 0.03
+# Chances of holding the answer. Enter waits for an unread note with the first, and once the message
+# must be read again anyway, for those with the second too.
+_WORTH_A_WAIT, _WORTH_ADDING = 0.1, 0.03
 _KEYSTROKE = 3  # characters; speech and pastes grow by more
 
 
@@ -40,9 +40,9 @@ class Draft:
         return (re.sub(r"\b[A-Za-z]{1,2}$", "", self.text) if unfinished else self.text).strip()
 
     @property
-    def notes_to_read(self) -> int | None:
-        """After a full stop Enter is near, and the message itself must be read by then."""
-        return 1 if self.finished and self.typed and not self.paused else None
+    def least_chance(self) -> float:
+        """Of a note to read. After a full stop Enter is near, and the message must be read."""
+        return _WORTH_A_WAIT if self.finished and self.typed and not self.paused else 0
 
 
 class DraftNotes:
@@ -53,10 +53,10 @@ class DraftNotes:
     def clear(self) -> None:
         self._read = []
 
-    def steps(self, wanted: list[Note], best: int | None = None) -> Iterator[list[Note]]:
-        """The notes to show, with one more each time, until the `best` few are among them."""
+    def steps(self, wanted: list[Note], least_chance: float = 0) -> Iterator[list[Note]]:
+        """The notes to show, with one more each time, until all that are likely enough are there."""
         self._drop_if_astray(wanted)
-        while missing := self._missing(wanted[:best]):
+        while missing := [note for note in self._missing(wanted) if note.chance >= least_chance]:
             stale = [at for at, note in enumerate(self._read) if not _serves(note, wanted)]
             while stale and self._size([*self._read, missing[0]]) > _ROOM_TOKENS:
                 del self._read[stale.pop() :]
@@ -81,7 +81,7 @@ class DraftNotes:
         if not self._read:
             return wanted
         missing = self._missing(wanted)
-        if sum(note.chance for note in missing) >= _WORTH_A_WAIT:
+        if any(note.chance >= _WORTH_A_WAIT for note in missing):
             self._read += [note for note in missing if note.chance >= _WORTH_ADDING]
         return self.shown(wanted)
 
