@@ -54,7 +54,7 @@ class DraftNotes:
         self._read = []
 
     def steps(self, wanted: list[Note], least_chance: float = 0) -> Iterator[list[Note]]:
-        """The notes to show, with one more each time, until all that are likely enough are there."""
+        """The notes to show, with one more each time, until none that is likely is missing."""
         self._drop_if_astray(wanted)
         while missing := [note for note in self._missing(wanted) if note.chance >= least_chance]:
             stale = [at for at, note in enumerate(self._read) if not _serves(note, wanted)]

@@ -23,7 +23,7 @@ _ASKS_A_TIME = re.compile(
     r"\b(?:when|how long|wh(?:at|ich) (?:date|day|month|year))\b|时候|哪[天年]|多久", re.I
 )
 _TOUCHES_ON_TIME = re.compile(r"\b(?:date|day|month|year|first|last|recent\w*)\b", re.I)
-_LEAST_CHANCE = 0.01  # of holding the answer, for a quote to be worth its tokens
+_LEAST_CHANCE = 0.005  # of holding the answer, for a quote to be worth its tokens
 # The cosine that makes a memory worth its tokens: alone, and with a word in common.
 _RELATED, _RELATED_IN_WORDS = 0.52, 0.33
 
