@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import (
     AbstractContextManager,
@@ -40,7 +41,7 @@ from lumen_memory._settings import Section, load_section
 from lumen_memory._store import Store
 from lumen_memory._sync.pairing import CODE_LIFETIME_S
 from lumen_mind._clock_setting import doubt_clock
-from lumen_mind._events import Announcement, Event, Failure, Ready
+from lumen_mind._events import Announcement, Event, Failure, Ready, Token
 from lumen_mind._mind import Mind
 from lumen_mind._runner import Runner
 from lumen_mind._slash import COMMANDS
@@ -100,6 +101,8 @@ class Companion:
     ) -> None:
         self._home, self._hardware, self._terminal = home, hardware, terminal
         self._events: queue.SimpleQueue[object] = queue.SimpleQueue()
+        self._tokens: deque[Event] = deque()
+        self._streaming, self._posting = False, threading.Lock()
         self._model = model
         self._stopping, self._wants_code = threading.Event(), threading.Event()
         self._screen_settings = self._settings("screen", ScreenSettings)
@@ -210,15 +213,25 @@ class Companion:
         self._post(Announcement("notice", message))
 
     def _on_mind(self, event: Event) -> None:
-        self._post(event)
+        # A frame for each token would stall the model, so all but the first wait for a beat.
+        in_mid_reply, self._streaming = self._streaming, isinstance(event, Token)
+        if in_mid_reply and self._streaming:
+            self._tokens.append(event)
+        else:
+            self._post_tokens()
+            self._post(event)
         self._voice.hear(event)
+
+    def _post_tokens(self) -> None:
+        with self._posting:
+            while self._tokens:
+                self._post(self._tokens.popleft())
 
     def _handle_events(self) -> None:
         """Waits until the next beat at most. A flood of events can't hold a frame back."""
-        try:
+        with suppress(queue.Empty):
             self._handle(self._events.get(timeout=BEAT_S - time.monotonic() % BEAT_S))
-        except queue.Empty:
-            return
+        self._post_tokens()
         for _ in range(self._events.qsize()):
             self._handle(self._events.get())
 

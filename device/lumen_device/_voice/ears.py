@@ -16,6 +16,7 @@ from lumen_models._hearing import FRAME, Resampler, Samples
 
 _BACKLOG = 2000  # jobs, about a minute of sound; past it the machine can't keep up at all
 _BEHIND = 3
+_GATHERED = 3  # blocks for each waking, while nobody is talking to Echo
 
 
 class Ears:
@@ -33,6 +34,7 @@ class Ears:
         self._barge_in: BargeIn | None = None
         # They go with the microphone's next block: each waking of this thread stalls the model.
         self._played: deque[tuple[Samples, int]] = deque(maxlen=_BACKLOG)
+        self._gathered: list[Callable[[], None]] = []
         self._resampler = Resampler()
         self._left_over: Samples = np.zeros(0, np.float32)
         self._garbled = 0  # frames of quiet to await, after words spoken over Echo
@@ -63,10 +65,17 @@ class Ears:
     def take(self, samples: Samples, rate: int, latency: float) -> None:
         """For the microphone's callback. No samples mean that the microphone is gone."""
         played = [self._played.popleft() for _ in range(len(self._played))]
-        if not len(samples):
-            self.shut()
-        elif self._listener and not self.muted and self._jobs.qsize() < _BACKLOG:
-            self.do(partial(self._hear, samples, rate, self._playback.is_audible(latency), played))
+        if not (len(samples) and self._listener) or self.muted or self._jobs.qsize() >= _BACKLOG:
+            self._gathered = []
+            if not len(samples):
+                self.shut()
+            return
+        deaf = self._playback.is_audible(latency)
+        self._gathered.append(partial(self._hear, samples, rate, deaf, played))
+        if deaf or self.is_open() or len(self._gathered) >= _GATHERED:
+            gathered, self._gathered = self._gathered, []
+            for job in gathered:
+                self.do(job)
 
     def do(self, job: Callable[[], object]) -> None:
         """Runs a job in its place among the sound."""
