@@ -1,47 +1,48 @@
 """Echo's rate of decoding with the screen and the microphone on, beside bare llama-cpp-python's.
 
-The bare library gets the same file, cores, prompts and number of tokens, once Echo has stopped.
+The bare library gets the same file, cores and prompts. A machine's speed drifts by more than the
+difference, so the two take turns every few tokens, and Echo's process is frozen while it waits.
 """
 
+import multiprocessing
 import sys
 import time
-from collections.abc import Generator, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
-from statistics import median
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import islice
+from multiprocessing.connection import Connection
+from statistics import quantiles
 from typing import Any
 from unittest.mock import patch
 
+import psutil
 from llama_cpp import Llama
 from timed_companion import LONG_REQUESTS, model_parser, new_home, settled_companion
 
 from lumen_models._chat import Message
 from lumen_models._fetch import locate, tell_stderr
+from lumen_models._free_cores import Load
 from lumen_models._llama import usable_cores
 
 LEAST_SHARE = 0.95
+TOKENS_A_TURN = 8  # and one before them, untimed, while the process gets going again
 
 
-@dataclass
-class Run:
-    prompt: str
-    moments: list[float] = field(default_factory=list)  # of each token
-
-    @property
-    def rate(self) -> float:
-        return (len(self.moments) - 1) / (self.moments[-1] - self.moments[0])
-
-
-def in_echo(choice: str, tokens: int) -> list[Run]:
-    runs: list[Run] = []
+def run_echo(choice: str, tokens: int, line: Connection) -> None:
+    """Sends the prompt and the seconds of each turn, and waits to be let on."""
 
     def timed_reply(messages: Sequence[Message], **options: Any) -> Generator[str, None, None]:
-        runs.append(run := Run(model.render(messages)))
-        options["max_tokens"] = tokens
-        with closing(reply(messages, **options)) as pieces:
+        moments = []
+        with closing(reply(messages, **options | {"max_tokens": tokens})) as pieces:
             for piece in pieces:
-                run.moments.append(time.perf_counter())
+                moments.append(time.perf_counter())
                 yield piece
+                if len(moments) > TOKENS_A_TURN:
+                    line.send((model.render(messages), moments[-1] - moments[0]))
+                    line.recv()
+                    moments.clear()
+                    # Or Echo would leave a core to the bare side, which it saw at work.
+                    vars(model).update(_load=Load())
 
     with new_home() as home, settled_companion(home, choice) as echo:
         model = echo.mind.window.model
@@ -51,35 +52,59 @@ def in_echo(choice: str, tokens: int) -> list[Run]:
                 echo.send(request)
                 echo.reply()
                 echo.settle()
-    return runs
 
 
-def bare(llama: Llama, like: Run) -> Run:
-    run = Run(like.prompt)
-    for _ in llama.generate(llama.tokenize(run.prompt.encode(), False, True), temp=0):
-        run.moments.append(time.perf_counter())
-        if len(run.moments) == len(like.moments):
-            break
-    return run
+def time_turn(tokens: Iterator[int]) -> float:
+    moments = [time.perf_counter() for _ in islice(tokens, TOKENS_A_TURN + 1)]
+    return moments[-1] - moments[0]
+
+
+def compare(choice: str, tokens: int) -> list[tuple[float, float]]:
+    """The seconds of each turn: Echo's, and the bare library's."""
+    path, threads = str(locate(choice, "chat", tell_stderr)[0]), usable_cores()
+    llama = Llama(path, n_ctx=2048, n_threads=threads, n_threads_batch=threads, verbose=False)
+    line, its_line = multiprocessing.Pipe()
+    echo = multiprocessing.get_context("spawn").Process(
+        target=run_echo, args=(choice, tokens, its_line), daemon=True
+    )
+    echo.start()
+    its_line.close()
+    pairs, replies = [], dict[str, Iterator[int]]()
+    with closing(llama), suppress(EOFError):
+        while True:
+            prompt, seconds = line.recv()
+            if prompt not in replies:
+                replies[prompt] = llama.generate(
+                    llama.tokenize(prompt.encode(), False, True), temp=0
+                )
+            psutil.Process(echo.pid).suspend()
+            try:
+                pairs.append((seconds, time_turn(replies[prompt])))
+            finally:
+                psutil.Process(echo.pid).resume()
+            line.send(None)
+    echo.join()
+    if echo.exitcode or len(pairs) < 2:
+        sys.exit("Echo wrote too little to time.")
+    return pairs
 
 
 def main() -> None:
     parser = model_parser(__doc__)
-    parser.add_argument("--tokens", type=int, default=64, help="the most in each of three replies")
-    parser.add_argument("--rounds", type=int, default=3, help="the two sides take turns")
+    parser.add_argument("--tokens", type=int, default=72, help="the most in each of three replies")
+    parser.add_argument("--rounds", type=int, default=3, help="each loads both sides anew")
     options = parser.parse_args()
 
-    path, threads = str(locate(options.model, "chat", tell_stderr)[0]), usable_cores()
     pairs = []
     for _ in range(max(options.rounds, 1)):
-        ours = in_echo(options.model, options.tokens)
-        llama = Llama(path, n_ctx=2048, n_threads=threads, n_threads_batch=threads, verbose=False)
-        with closing(llama):
-            pairs += [(run, bare(llama, run)) for run in ours]
-    for echo, plain in pairs:
-        print(f"{len(echo.moments)} tokens: Echo {echo.rate:.2f} a second, bare {plain.rate:.2f}")
-    share = median(echo.rate / plain.rate for echo, plain in pairs)
-    print(f"Echo decodes at {share:.1%} of the bare rate")
+        pairs += (turns := compare(options.model, options.tokens))
+        echo, bare = (TOKENS_A_TURN * len(turns) / sum(side) for side in zip(*turns, strict=True))
+        print(f"Echo {echo:.2f} tokens a second, bare {bare:.2f}", flush=True)
+    low, share, high = quantiles(bare / echo for echo, bare in pairs)
+    print(
+        f"Echo decodes at {share:.1%} of the bare rate: the median of {len(pairs)} turns, "
+        f"half of them from {low:.0%} to {high:.0%}"
+    )
     sys.exit(share < LEAST_SHARE)
 
 

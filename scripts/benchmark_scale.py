@@ -208,7 +208,7 @@ def main() -> None:
                 fresh.submit(step, home, turns, options).result()
         # The sizes take turns, since the machine's own speed drifts.
         starts: defaultdict[int, list[float]] = defaultdict(list)
-        for turns in options.turns * options.rounds:
+        for turns in options.turns * (2 * options.rounds - 1):
             starts[turns].append(fresh.submit(time_start_up, homes[turns], options.model).result())
     for turns, waits in starts.items():
         print(f"start-up at {turns:,} turns: {np.median(waits):.2f} s, the median of {len(waits)}")
