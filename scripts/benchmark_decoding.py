@@ -32,8 +32,8 @@ def run_echo(choice: str, tokens: int, line: Connection) -> None:
     """Sends the prompt and the seconds of each turn, and waits to be let on."""
 
     def timed_reply(messages: Sequence[Message], **options: Any) -> Generator[str, None, None]:
-        moments = []
-        with closing(reply(messages, **options | {"max_tokens": tokens})) as pieces:
+        moments, options["max_tokens"] = [], tokens
+        with closing(reply(messages, **options)) as pieces:
             for piece in pieces:
                 moments.append(time.perf_counter())
                 yield piece
