@@ -12,7 +12,6 @@ from lumen_memory._index import update_index
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._recall.tables import KINDS
 from lumen_memory._search import Hit, Searcher
-from lumen_memory._text_files import printable
 from lumen_memory._words import shortened
 
 _EMBEDDED_FIRST = 64  # a longer backlog is left to `sleep`, and found by its words meanwhile
@@ -81,4 +80,5 @@ def _origin(hit: Hit) -> str:
 
 
 def _printable(text: str) -> str:
-    return printable(shortened(text, 500))
+    """Imported text may hold a terminal's control codes."""
+    return "".join(filter(str.isprintable, shortened(text, 500)))
