@@ -2,6 +2,7 @@ import pytest
 
 from lumen_memory._facts import current_facts
 from lumen_memory._records import identity
+from lumen_mind._deciding.wishes import read_wish
 
 
 @pytest.mark.parametrize(
@@ -142,6 +143,11 @@ def test_an_order_to_forget_is_found_among_other_words(talk, files_holding):
 def test_a_clause_with_goes_stands_by_itself(talk):
     talk.tell("My niece goes to Ashdown.", "A place came free, so my niece now goes to Millbrook.")
     assert [value for who, _, value in talk.facts() if who == "niece"] == ["Millbrook"]
+
+
+def test_deleting_a_tools_item_is_no_wish_to_forget(reader):
+    assert read_wish(reader, "明早的闹钟你删掉吧") is None
+    assert read_wish(reader, "门禁密码你删掉吧").target == "门禁密码"
 
 
 def test_a_complaint_about_length_becomes_an_instruction(talk):

@@ -123,7 +123,9 @@ def _outright(reader: Reader, clause: str, text: str) -> str | None:
     """What the clause orders to be forgotten, in the user's words."""
     if not (found := _REQUEST.match(clause)):
         first = _TOPIC_FIRST.fullmatch(clause)
-        return re.sub("[那这]件?事[情儿]?$", "", first[1]) or first[1] if first else None
+        if not first or _FOR_A_TOOL.search(first[1]):
+            return None
+        return re.sub("[那这]件?事[情儿]?$", "", first[1]) or first[1]
     target = trimmed(found["en"] or found["zh"] or found["ba"] or "").removesuffix("吧")
     target = trimmed(re.split("[,，;；]", _WAVES_AWAY.sub(",", target))[0])
     of_memory = bool(_OF_MEMORY.search(clause))
