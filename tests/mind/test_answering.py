@@ -150,6 +150,14 @@ def test_deleting_a_tools_item_is_no_wish_to_forget(reader):
     assert read_wish(reader, "门禁密码你删掉吧").target == "门禁密码"
 
 
+def test_forgetting_leaves_the_model_no_blank_replies_to_copy(talk):
+    talk.say("Remember that I play the oboe. I live in Tartu.")
+    talk.say("What do I play?")
+    talk.say("What is 2 plus 2?")
+    talk.say("Forget the oboe.")
+    assert [each.reply for each in talk.mind.window.exchanges] == ["I see.", "2 + 2 is 4."]
+
+
 def test_a_complaint_about_length_becomes_an_instruction(talk):
     talk.say("Way too long!")
     assert "one short sentence" in talk.say("/instructions")

@@ -12,6 +12,7 @@ from lumen_memory._store import Store
 from lumen_memory._summary import choose_sentences
 from lumen_memory._words import is_chinese
 from lumen_mind._conversation import Conversation
+from lumen_mind._language.clauses import is_question
 from lumen_mind._prompting.prompt import (
     Exchange,
     Opening,
@@ -53,6 +54,12 @@ class Window:
         path = self._conversation.path()
         for entry in path[-60:]:
             self._replay(entry)
+        # A model would copy a blank reply, and a question without its answer tells it nothing.
+        self.exchanges = [
+            replace(each, reply=each.reply or ("I see.", "明白了。")[is_chinese(each.said)])
+            for each in self.exchanges
+            if each.reply or each is self.exchanges[-1] or not is_question(each.said)
+        ]
         said = (entry.text for entry in reversed(path) if entry.role == "user")
         last = next(said, None) or self._store.value(
             "select text from entries where role = 'user' order by rowid desc limit 1"
@@ -152,9 +159,9 @@ class Window:
             lead = (
                 "（另一条线上我说过）" if is_chinese(entry.text) else "(On another branch I said) "
             )
-            self.exchanges.append(Exchange(lead + entry.text, "…", turns=(entry.id,)))
+            self.exchanges.append(Exchange(lead + entry.text, turns=(entry.id,)))
         elif (entry.kind, entry.role) == ("turn", "user"):
-            self.exchanges.append(Exchange(self.fitted(entry.shown), "…", turns=(entry.id,)))
+            self.exchanges.append(Exchange(self.fitted(entry.shown), turns=(entry.id,)))
         elif entry.kind == "turn" and self.exchanges and len(self.exchanges[-1].turns) == 1:
             last = self.exchanges[-1]
             self.exchanges[-1] = replace(
