@@ -1,9 +1,8 @@
-"""Notices a person who speaks while Echo does, by cancelling Echo's own voice."""
-
-from collections import deque
+"""Sets what Echo plays beside what it hears, to notice a person and to cancel its own voice."""
 
 import numpy as np
 
+from lumen_device._voice.double_talk import DoubleTalk
 from lumen_device._voice.listener import frames
 from lumen_models._hearing import FRAME, RATE, Resampler, Samples, SpeechDetector
 
@@ -17,11 +16,12 @@ class BargeIn:
         from pywebrtc_audio import EchoCanceller
 
         self._canceller = EchoCanceller(RATE)
+        self._double_talk = DoubleTalk()
         self._speech_chance = SpeechDetector()
         self._resampler = Resampler()
-        self._played = self._heard = _NOTHING
+        self._played = _NOTHING
+        self._uncancelled: Samples = np.zeros((2, 0), np.float32)
         self._cleaned: Samples = np.zeros(_STEP, np.float32)
-        self._votes: deque[bool] = deque(maxlen=frames(0.32))
         self._since_echo = frames(60)
 
     def play(self, samples: Samples, rate: int) -> None:
@@ -32,26 +32,25 @@ class BargeIn:
     def is_recent(self) -> bool:
         return self._since_echo < frames(3)
 
-    def clean(self, frame: Samples, echoing: bool) -> Samples:
-        """The frame without Echo's voice. While Echo is silent, the canceller rests."""
-        if not echoing:
-            self._votes.clear()
+    def hear(self, frame: Samples, echoing: bool) -> tuple[Samples, bool]:
+        """The frame without Echo's voice, and whether a person speaks over it."""
+        if echoing and self._since_echo:
+            self._double_talk = DoubleTalk()  # the speaker may have been moved or turned up
         self._since_echo = 0 if echoing else self._since_echo + 1
-        self._heard = np.concatenate([self._heard, frame])
-        count = len(self._heard) - len(self._heard) % _STEP
-        heard, self._heard = self._heard[:count], self._heard[count:]
-        played, self._played = self._played[:count], self._played[count:]
-        if self.is_recent():
-            heard = self._canceller.process(heard, np.pad(played, (count - len(played), 0)))
-        cleaned = np.concatenate([self._cleaned, heard])
-        self._cleaned = cleaned[FRAME:]
-        return cleaned[:FRAME]
+        played, self._played = self._played[:FRAME], self._played[FRAME:]
+        played = np.pad(played, (FRAME - len(played), 0))
+        return self._clean(frame, played), echoing and self._double_talk.hear(played, frame)
 
     def is_speech(self, cleaned: Samples) -> bool:
         return self._speech_chance(cleaned) > 0.6
 
-    def is_interrupting(self, frame: Samples, cleaned: Samples) -> bool:
-        # What is left of an echo can still sound like speech, but it is faint.
-        survived = float(np.std(cleaned)) > max(0.3 * float(np.std(frame)), 0.003)
-        self._votes.append(self.is_speech(cleaned) and survived)
-        return sum(self._votes) >= frames(0.16)
+    def _clean(self, frame: Samples, played: Samples) -> Samples:
+        """While Echo is silent, the canceller rests."""
+        both = np.concatenate([self._uncancelled, [frame, played]], axis=1)
+        count = both.shape[1] // _STEP * _STEP
+        (heard, played), self._uncancelled = both[:, :count], both[:, count:]
+        if self.is_recent():
+            heard = self._canceller.process(heard, played)
+        cleaned = np.concatenate([self._cleaned, heard])
+        self._cleaned = cleaned[FRAME:]
+        return cleaned[:FRAME]

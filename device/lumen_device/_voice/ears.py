@@ -136,7 +136,7 @@ class Ears:
 
     def _hear_frame(self, listener: Listener, frame: Samples, deaf: bool) -> None:
         barge_in = self._barge_in
-        cleaned = barge_in.clean(frame, deaf) if barge_in else np.zeros_like(frame)
+        cleaned, talked_over = barge_in.hear(frame, deaf) if barge_in else (0 * frame, False)
         if barge_in and self._garbled:
             self._garbled = frames(0.3) if barge_in.is_speech(cleaned) else self._garbled - 1
             self._garbled *= barge_in.is_recent()
@@ -144,7 +144,7 @@ class Ears:
             self._pass_on(listener.feed(frame, behind=self._jobs.qsize() > _BEHIND))
         else:
             listener.skip(cleaned)
-            if barge_in and self.echo_speaks and barge_in.is_interrupting(frame, cleaned):
+            if talked_over and self.echo_speaks:
                 self._garbled = frames(0.3)
                 listener.listen(WAIT_S)
                 self._pass_on([Woke()])
