@@ -256,6 +256,8 @@ def test_a_wish_to_forget_may_have_a_lead_in(talk, files_holding, wish):
         ("I bought an old tractor in May and named her Gertie.", "tractor"),
         ("We found a kitten yesterday. She's called Gertie.", "kitten"),
         ("I built a robot, and I call it Gertie.", "robot"),
+        ("I took a train to buy a dinghy and named her Gertie.", "dinghy"),
+        ("We got a goat from a farm. She's called Gertie.", "goat"),
     ],
 )
 def test_a_name_given_to_it_belongs_to_the_thing_just_mentioned(talk, told, thing):

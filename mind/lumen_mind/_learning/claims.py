@@ -61,7 +61,7 @@ _NAMES = re.compile(
 )
 _TITLED = re.compile(r"(?:an? )?(?:dr|mr|mrs|ms|miss|prof)\b|[老小阿].$|.(?:医生|老师)$", re.I)
 _NAMED = re.compile(r"\b(?:called|named)\s+(.+)|(?:名叫|叫做|叫)(?!我|了)([^的，]{1,8})", re.I)
-_INTRODUCES = re.compile(r"\ban? (.+)", re.I)
+_INTRODUCES = re.compile(r"(\w+) an? (?=(.+))", re.I)
 _ENDS_A_THING = lex.PREPOSITIONS | {"today", "yesterday", "last", "recently"}
 _NAMES_IT = re.compile(
     r"(?i:(?:(?:i|we)(?:'ve| have)? )?(?:named|christened|call(?:ed)?) (?:it|her|him)"
@@ -325,8 +325,8 @@ def _name_given(triple: Triple, topic: str) -> tuple[str, str] | None:
 
 def _thing_introduced(text: str) -> str:
     """What a following "it" would mean: "canoe" after "I bought an old canoe in May"."""
-    found = _INTRODUCES.search(text)
-    words = WORD.findall(found[1].lower()) if found and lex.FIRST_PERSON.match(text) else []
+    objects = [rest for lead, rest in _INTRODUCES.findall(text) if lead not in lex.PREPOSITIONS]
+    words = WORD.findall(objects[-1].lower()) if objects and lex.FIRST_PERSON.match(text) else []
     ends = (n for n, word in enumerate(words) if not content_words(word) or word in _ENDS_A_THING)
     phrase = words[: next(ends, len(words))]
     return phrase[-1] if 0 < len(phrase) <= 4 else ""
