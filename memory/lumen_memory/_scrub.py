@@ -2,11 +2,12 @@
 
 import re
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
+from lumen_memory._cancelling import Cancelled, never
 from lumen_memory._cards import update_next_card
 from lumen_memory._errors import StoreError, explained, reworded
 from lumen_memory._home import CACHE, DAMAGED, remove
@@ -42,7 +43,7 @@ def scrub(store: Store) -> None:
         rewrite(store)
 
 
-def rewrite(store: Store, cancelled: Callable[[], bool] = lambda: False) -> None:
+def rewrite(store: Store, cancelled: Cancelled = never) -> None:
     """Rebalancing a b-tree leaves copies in unused parts of pages, which `secure_delete` misses.
 
     If it is cancelled it stays due. SQLite can't be stopped once it copies the new pages back.

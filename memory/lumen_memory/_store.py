@@ -133,6 +133,10 @@ class Store:
         """A number that changes when another connection commits."""
         return int(self.value("pragma data_version"))
 
+    def changes(self) -> tuple[int, int]:
+        """Stays the same for as long as nobody writes."""
+        return self.outside_changes(), self.connection.total_changes
+
 
 def _size(path: Path) -> int:
     try:

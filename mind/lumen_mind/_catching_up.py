@@ -25,7 +25,7 @@ class CatchingUp:
     ) -> None:
         self._store, self._conversation, self._consolidator = store, conversation, consolidator
         self._pause, self._start_afresh, self._wipe_caches = pause, start_afresh, wipe_caches
-        self._forgotten = last_forgetting(store)
+        self._looked_at, self._forgotten = store.changes(), last_forgetting(store)
         self._said_once: set[str] = set()
 
     def at_waking(self) -> list[Event]:
@@ -39,10 +39,11 @@ class CatchingUp:
         return [*(said for text in problems for said in self.once(text)), *self.notice_forgetting()]
 
     def notice_forgetting(self, *, certainly: bool = False) -> list[Event]:
-        forgotten = last_forgetting(self._store)
-        if forgotten == self._forgotten and not certainly:
+        before = self._forgotten
+        if (changes := self._store.changes()) != self._looked_at:
+            self._looked_at, self._forgotten = changes, last_forgetting(self._store)
+        if self._forgotten == before and not certainly:
             return []
-        self._forgotten = forgotten
         self._wipe_caches()
         self._start_afresh()
         return [Forgot()]

@@ -162,13 +162,13 @@ class Mind:
             return False
         if self._toolbox.idle(self._model, cancelled):
             return True
-        if self._settled_at == self._changes():
+        if self._settled_at == self.store.changes():
             return self._consolidator.step_at_rest(cancelled)
         if self.window.is_full():
             self.window.compact()
         self.window.prepare(self.window.opening.chinese)
         if self._warmth.warm(cancelled) and not self._consolidator.step():
-            self._settled_at = self._changes()
+            self._settled_at = self.store.changes()
         return True
 
     def start_afresh(self) -> None:
@@ -337,9 +337,6 @@ class Mind:
         self._warmth.wipe()
         chain.cache_clear()
         self._reader.wipe()
-
-    def _changes(self) -> tuple[int, int]:
-        return self.store.outside_changes(), self.store.connection.total_changes
 
 
 def _unlogged(text: str) -> Iterator[Event]:

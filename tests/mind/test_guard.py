@@ -93,6 +93,11 @@ def test_units_follow_the_instruction(instruction, reply, wanted):
     assert "".join(watched(reply, style=read_style([instruction]))) == wanted
 
 
+@pytest.mark.parametrize("tag", ["", "，好吗", "，行不", "，记住了", "，听到没有"])
+def test_a_closing_tag_is_no_part_of_a_chinese_sign_off(tag):
+    assert read_style([f"每次回答的最后加一句一路平安{tag}。"]).sign_off == "一路平安"
+
+
 @pytest.mark.parametrize(
     ("text", "lines"),
     [

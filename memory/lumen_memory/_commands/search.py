@@ -53,7 +53,7 @@ def search(
     hits = find(text)
     for hit in hits:
         click.secho(f"{hit.at:%Y-%m-%d}  {_origin(hit)}", dim=True)
-        click.echo(f"    {_printable(hit.passage)}")
+        click.echo(f"    {_one_line(hit.passage)}")
     if not hits:
         click.echo("Nothing in the memory matches that.")
 
@@ -75,10 +75,10 @@ def _as_json(hit: Hit) -> dict[str, Any]:
 
 def _origin(hit: Hit) -> str:
     if hit.kind == "turn":
-        return _printable(hit.speaker or ("you" if hit.role == "user" else "Echo"))
-    return f"document {_printable(hit.source_id)}" if hit.kind == "document" else hit.kind
+        return _one_line(hit.speaker or ("you" if hit.role == "user" else "Echo"))
+    return f"document {_one_line(hit.source_id)}" if hit.kind == "document" else hit.kind
 
 
-def _printable(text: str) -> str:
+def _one_line(text: str) -> str:
     """Imported text may hold a terminal's control codes."""
     return "".join(filter(str.isprintable, shortened(text, 500)))

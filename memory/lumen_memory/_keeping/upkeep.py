@@ -1,9 +1,10 @@
 """Decides when the memory is backed up, and when a large one is rewritten after forgetting."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import timedelta
 
+from lumen_memory._cancelling import Cancelled, never
 from lumen_memory._errors import StoreError, setbacks
 from lumen_memory._keeping.backups import Backup, backup_steps, list_backups, mark_of
 from lumen_memory._scrub import REWRITE_DUE, rewrite
@@ -25,7 +26,7 @@ class Upkeep:
         self._seen, self._seen_since = "", 0.0
         self._not_before = 0.0
 
-    def step(self, cancelled: Callable[[], bool] = lambda: False) -> bool:
+    def step(self, cancelled: Cancelled = never) -> bool:
         """False, with nothing written, if nothing is due. After a failure it waits a while."""
         if time.monotonic() < self._not_before:
             return False
@@ -35,7 +36,7 @@ class Upkeep:
             self._steps, self._not_before = None, time.monotonic() + RETRY_S
             raise
 
-    def _rewrite_step(self, cancelled: Callable[[], bool]) -> bool:
+    def _rewrite_step(self, cancelled: Cancelled) -> bool:
         if not self._store.local(REWRITE_DUE):
             return False
         if (mark := mark_of(self._store)) != self._seen:

@@ -3,11 +3,11 @@
 import json
 import re
 import time
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from lumen_memory._cancelling import Cancelled, never
 from lumen_memory._errors import StoreError, explained, setbacks
 from lumen_memory._facts import Fact
 from lumen_memory._home import write_privately
@@ -63,11 +63,7 @@ class _State:
     messages: list[str] = field(default_factory=list)  # for the next refresh to give
 
 
-def _never() -> bool:
-    return False
-
-
-def refresh_mirror(store: Store, cancelled: Callable[[], bool] = _never) -> list[str]:
+def refresh_mirror(store: Store, cancelled: Cancelled = never) -> list[str]:
     """Takes in the user's edits, then rewrites the files that changed. Returns messages, once.
 
     If it is cancelled, the files that it has not reached stay due.
@@ -77,10 +73,10 @@ def refresh_mirror(store: Store, cancelled: Callable[[], bool] = _never) -> list
 
 def take_in_edits(store: Store) -> list[str]:
     """The same, but only if a file was edited. A long profile takes too long to write in a turn."""
-    return _patiently(store, True, _never)
+    return _patiently(store, True, never)
 
 
-def _patiently(store: Store, only_if_edited: bool, cancelled: Callable[[], bool]) -> list[str]:
+def _patiently(store: Store, only_if_edited: bool, cancelled: Cancelled) -> list[str]:
     with setbacks() as failed:
         messages = _refresh(store, only_if_edited, cancelled)
     for error in failed:  # the files are a convenience, and must not stop a conversation
@@ -111,7 +107,7 @@ def rewrite_mirror(store: Store) -> None:
                 path.unlink()
 
 
-def _refresh(store: Store, only_if_edited: bool, cancelled: Callable[[], bool]) -> list[str]:
+def _refresh(store: Store, only_if_edited: bool, cancelled: Cancelled) -> list[str]:
     with explained(store.home / FOLDER):
         state, stamps = _glance(store)
         behind = stamps != state.stamps and not only_if_edited
@@ -195,7 +191,7 @@ def _take_in(store: Store) -> tuple[list[str], list[Fact]]:
 
 
 def _write_pages(
-    store: Store, state: _State, scrubbing: bool, cancelled: Callable[[], bool] = _never
+    store: Store, state: _State, scrubbing: bool, cancelled: Cancelled = never
 ) -> None:
     folder = store.home / FOLDER
     of_records, of_facts = store.query(f"select {_OF_RECORDS}, {_OF_FACTS}")[0]

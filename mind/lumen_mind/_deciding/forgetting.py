@@ -20,10 +20,10 @@ from lumen_memory._words import content_words
 from lumen_mind._deciding.turn import Turn
 from lumen_mind._deciding.wishes import read_wish
 from lumen_mind._language import lexicon as lex
-from lumen_mind._language.beings import chain, filed_as, mentions
+from lumen_mind._language.beings import chain, mentions
 from lumen_mind._learning.learner import Learner
 from lumen_mind._reader import Reader
-from lumen_mind._recall.lookup import Lookup
+from lumen_mind._recall.lookup import Lookup, filed_as
 from lumen_mind._recall.questions import read_question
 
 _OFFER_S = 120

@@ -103,10 +103,8 @@ class Guard:
             ends.append(len(start) - len(last))
         if claim := _CLAIMING.search(start):
             ends.append(claim.start())
-        if claim := _ADDRESSING.search(start) or _ABOUT_USER.search(start):
-            ends.append(self._backed_until(start, claim.start()))
-        if claim := _RECOUNTS.search(start):
-            ends.append(self._backed_until(start, claim.start()))
+        about = (_ADDRESSING.search(start) or _ABOUT_USER.search(start), _RECOUNTS.search(start))
+        ends += [self._backed_until(start, claim.start()) for claim in about if claim]
         return len(start[: min(ends)].rstrip(" \n,，"))
 
     def _backed_until(self, text: str, claim: int) -> int:

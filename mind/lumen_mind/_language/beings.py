@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lumen_memory._facts import subjects
-from lumen_memory._store import Store
 from lumen_memory._words import FUNCTION_HANZI, FUNCTION_WORDS, is_chinese
 from lumen_mind._language import lexicon as lex
 from lumen_mind._language.clauses import WORD
@@ -68,12 +66,6 @@ def same_being(first: str, second: str, *, loosely: bool = False) -> bool:
         a == b or (loosely and (a in lex.GROUPS.get(b, ()) or b in lex.GROUPS.get(a, ())))
         for a, b in zip(one, other, strict=True)
     )
-
-
-def filed_as(store: Store, subject: str, *, loosely: bool = False) -> list[str]:
-    """The subjects of facts that are this one, under any of its names."""
-    known = subjects(store) if chain(subject) else [subject]
-    return [each for each in known if same_being(each, subject, loosely=loosely)]
 
 
 def _english(text: str) -> list[Mention]:

@@ -14,6 +14,7 @@ from lumen_memory._facts import (
     get_fact,
     history,
     select_facts,
+    subjects,
     superseded_values,
 )
 from lumen_memory._log import Entry, get_entry, unmasked
@@ -22,7 +23,7 @@ from lumen_memory._store import Store
 from lumen_memory._when import with_dates
 from lumen_memory._words import sentences
 from lumen_mind._language import lexicon as lex
-from lumen_mind._language.beings import chain, filed_as, mentions
+from lumen_mind._language.beings import chain, mentions, same_being
 from lumen_mind._language.person import as_sentence, turned
 from lumen_mind._learning.claims import stated
 from lumen_mind._learning.learner import Learner
@@ -34,6 +35,12 @@ from lumen_mind._recall.questions import Question, read_questions
 _MOST_SHOWN = 4
 _LONGEST_SENTENCE = 200
 _SAME_MATTER = 0.35  # the cosine of two remarks that share no word
+
+
+def filed_as(store: Store, subject: str, *, loosely: bool = False) -> list[str]:
+    """The subjects of facts that are this one, under any of its names."""
+    known = subjects(store) if chain(subject) else [subject]
+    return [each for each in known if same_being(each, subject, loosely=loosely)]
 
 
 class Lookup:
