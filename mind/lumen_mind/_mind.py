@@ -43,7 +43,8 @@ from lumen_mind._prompting.warmth import Warmth
 from lumen_mind._prompting.window import Window
 from lumen_mind._reader import Reader
 from lumen_mind._recall.lookup import Lookup
-from lumen_mind._recall.notes import Note, NoteFinder
+from lumen_mind._recall.note_finder import NoteFinder
+from lumen_mind._recall.notes import Note
 from lumen_mind._slash import is_command, run_command
 from lumen_mind._tools.toolbox import Toolbox
 from lumen_mind._why import Trace

@@ -1,10 +1,11 @@
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
 
 from lumen_memory._log import Entry, add_entry
 from lumen_mind._prompting.drafts import Draft, DraftNotes
-from lumen_mind._recall.notes import Note
+from lumen_mind._recall.notes import Note, Piece
 from lumen_models._chat import never
 
 RUTH = [
@@ -51,8 +52,8 @@ def test_a_note_that_was_read_keeps_its_place():
     ("drafted", "sent", "shown"),
     [
         ("abc", "abcxy", "cba"),  # the answer is most likely in what was read
-        ("abc", "xabcyz", "yxcba"),  # the last words changed the best note
-        ("ab", "abxyz", "zyxba"),  # a lesser note may well hold it
+        ("abc", "xabcyz", "xyzcba"),  # the last words changed the best note
+        ("a", "axyz", "xyza"),  # lesser notes together may well hold it
     ],
 )
 def test_what_is_added_at_enter(drafted, sent, shown):
@@ -69,6 +70,25 @@ def test_a_date_in_the_last_words_has_notes_read_again_only_if_it_is_asked(talk,
     talk.mind.read_ahead("What does Ruth make from her quinces", never)
     talk.say(f"What does Ruth make from her {ending}")
     assert ("2027): My quinces go into a jelly" in talk.mind.trace.prompt) == dated
+
+
+def test_of_a_turn_that_was_read_only_the_new_sentences_are_added():
+    pieces = tuple(Piece(text, 0.4, text) for text in ("I row.", "I weave."))
+    whole = Note("", kind="turn", ref="r", lead="Ruth: ", sentences=pieces).cut_to(pieces)
+    drafts = DraftNotes(len)
+    list(drafts.steps([whole.cut_to(pieces[:1])]))
+    assert [note.text for note in drafts.settle([whole])] == ["Ruth: I weave.", "Ruth: I row."]
+
+
+def test_the_best_note_is_always_waited_for():
+    drafts = DraftNotes(lambda text: len(text.split()))
+    read(drafts, "a")
+    unsure = [replace(note, chance=0.1) for note in notes(*"xa")]
+    assert refs(drafts.settle(unsure)) == "xa"
+
+
+def test_keys_that_come_together_are_still_typing():
+    assert Draft("wh", typed=True).grown_to("where is my ox").query == "where is my"
 
 
 def test_only_a_typed_draft_can_end_in_the_start_of_a_word():

@@ -15,7 +15,8 @@ from lumen_mind._language import lexicon as lex
 from lumen_mind._language.person import as_sentence, joined, turned
 from lumen_mind._recall.lookup import Lookup
 from lumen_mind._recall.matching import Evidence
-from lumen_mind._recall.notes import Note, NoteFinder
+from lumen_mind._recall.note_finder import NoteFinder
+from lumen_mind._recall.notes import Note
 from lumen_mind._recall.questions import Question
 
 _PROFILE_FACTS = 6

@@ -1,7 +1,7 @@
 """The notes that the model reads while a message is still being written.
 
 Recall changes as the sentence grows, and a note that changes place makes the model read all that
-follows it again. So quoted notes are only ever added, in the order in which they are found.
+follows it again. So quoted sentences are only ever added, in the order in which they are found.
 """
 
 import re
@@ -9,14 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from lumen_memory._words import units
-from lumen_mind._prompting.prompt import Count
-from lumen_mind._recall.notes import Note
+from lumen_mind._recall.excerpts import excerpts
+from lumen_mind._recall.notes import Count, Note
 
 _ROOM_TOKENS = 400
-# Chances of holding the answer. Enter waits for an unread note with the first, and once the message
-# must be read again anyway, for those with the second too.
-_WORTH_A_WAIT, _WORTH_ADDING = 0.1, 0.03
+_STEP_TOKENS = 56  # read at most, if the sentences allow, before a newer draft has its say
+_WORTH_A_WAIT = 0.3  # at Enter: the chance that the answer is in what has not been read
+_WORTH_ADDING = 0.0005  # then, the chance for each token
 _KEYSTROKE = 3  # characters; speech and pastes grow by more
 
 
@@ -27,7 +26,8 @@ class Draft:
     paused: bool = False
 
     def grown_to(self, text: str) -> "Draft":
-        return Draft(text, typed=abs(len(text) - len(self.text)) <= _KEYSTROKE)
+        """Several keys come at once when the model was busy, so a typed draft stays typed."""
+        return Draft(text, typed=self.typed or abs(len(text) - len(self.text)) <= _KEYSTROKE)
 
     @property
     def finished(self) -> bool:
@@ -40,9 +40,8 @@ class Draft:
         return (re.sub(r"\b[A-Za-z]{1,2}$", "", self.text) if unfinished else self.text).strip()
 
     @property
-    def least_chance(self) -> float:
-        """Of a note to read. After a full stop Enter is near, and the message must be read."""
-        return _WORTH_A_WAIT if self.finished and self.typed and not self.paused else 0
+    def about_to_be_sent(self) -> bool:
+        return self.finished and self.typed and not self.paused
 
 
 class DraftNotes:
@@ -53,15 +52,16 @@ class DraftNotes:
     def clear(self) -> None:
         self._read = []
 
-    def steps(self, wanted: list[Note], least_chance: float = 0) -> Iterator[list[Note]]:
-        """The notes to show, with one more each time, until none that is likely is missing."""
+    def steps(self, wanted: list[Note]) -> Iterator[list[Note]]:
+        """The notes to show, with one more each time, until none is missing."""
         self._drop_if_astray(wanted)
-        while missing := [note for note in self._missing(wanted) if note.chance >= least_chance]:
-            stale = [at for at, note in enumerate(self._read) if not _serves(note, wanted)]
-            while stale and self._size([*self._read, missing[0]]) > _ROOM_TOKENS:
-                del self._read[stale.pop() :]
-            self._read.append(self._missing(wanted)[0])
-            yield self.shown(wanted)
+        while note := self._next(wanted):
+            stale = [at for at, read in enumerate(self._read) if not _serves(read, wanted)]
+            if stale and self._size([*self._read, note]) > _ROOM_TOKENS:
+                del self._read[stale[-1] :]
+            else:
+                self._read.append(note)
+                yield self.shown(wanted)
 
     def keep_only(self, wanted: list[Note]) -> None:
         """What deleted words recalled must not go with the message."""
@@ -81,16 +81,24 @@ class DraftNotes:
         if not self._read:
             return wanted
         missing = self._missing(wanted)
-        if any(note.chance >= _WORTH_A_WAIT for note in missing):
-            self._read += [note for note in missing if note.chance >= _WORTH_ADDING]
+        best = next(note for note in wanted if not note.own_voice)
+        if best in missing or sum(note.chance for note in missing) >= _WORTH_A_WAIT:
+            self._read += reversed(excerpts(missing, self._count, _ROOM_TOKENS, _WORTH_ADDING))
         return self.shown(wanted)
 
     def _missing(self, wanted: list[Note]) -> list[Note]:
+        read = {(note.ref, piece.key) for note in self._read for piece in note.pieces}
         return [
-            note
+            note.cut_to(unread)
             for note in wanted
-            if not (note.own_voice or any(_serves(read, [note]) for read in self._read))
+            if not note.own_voice
+            and (unread := [piece for piece in note.pieces if (note.ref, piece.key) not in read])
         ]
+
+    def _next(self, wanted: list[Note]) -> Note | None:
+        missing = self._missing(wanted)
+        choices = excerpts(missing, self._count, _STEP_TOKENS) or missing
+        return max(choices, key=lambda note: note.chance / self._size([note]), default=None)
 
     def _size(self, notes: list[Note]) -> int:
         return sum(self._count(note.text) + 1 for note in notes)
@@ -101,9 +109,4 @@ class DraftNotes:
 
 
 def _serves(read: Note, wanted: list[Note]) -> bool:
-    """A note is worded for its question, so an earlier wording will do only if it says as much."""
-    words = set(units(f"{read.text} {read.essence}"))
-    return any(
-        note.ref == read.ref and words.issuperset(units(note.essence or note.text))
-        for note in wanted
-    )
+    return any(note.ref == read.ref and not note.own_voice for note in wanted)

@@ -1,13 +1,11 @@
 """Lays out a prompt. Pure functions: the same state gives the same tokens."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from lumen_mind._language.person import joined
-from lumen_mind._recall.notes import Note
+from lumen_mind._recall.notes import Count, Note
 from lumen_models._chat import Message
-
-Count = Callable[[str], int]
 
 # Shown once before a request for a few words, which small models otherwise answer in full.
 TERSE = "Short answer:"

@@ -87,7 +87,7 @@ class Warmth:
         """A note at a time, so that a newer draft has its say in the next."""
         window, draft = self._window, self._draft
         wanted, exchange = self._wanted(), self._lay_out(draft.text)
-        for notes in self._notes.steps(wanted, draft.least_chance):
+        for notes in () if draft.about_to_be_sent else self._notes.steps(wanted):
             so_far = replace(exchange, notes=tuple(notes), said="", hint="")
             if not window.model.read(window.prompt(so_far), cancelled):
                 self._notes.retract()

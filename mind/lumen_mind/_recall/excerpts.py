@@ -1,0 +1,65 @@
+"""Cuts notes to the sentences that are worth the time that the model takes to read them."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from lumen_memory._words import terms
+from lumen_mind._language import lexicon as lex
+from lumen_mind._recall.notes import Count, Note, Piece
+
+_SECOND_PERSON = lex.cue("you your yours", "你 您")
+_NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[\"'“]?[A-Z]\w+|\d+|《[^》]{1,40}")
+
+
+def softmax(scores: Sequence[float]) -> list[float]:
+    best = max(scores, default=0.0)
+    odds = [math.exp(score - best) for score in scores]
+    return [each / sum(odds) for each in odds]
+
+
+def sentence_chances(sentences: Sequence[str], asked: set[str], people: set[str]) -> list[float]:
+    """Of holding the answer, if their turn does. `asked` and `people` are terms.
+
+    The weights are rounded from a logistic regression on three of LoCoMo's lives.
+    """
+    said = [set(terms(sentence)) for sentence in sentences]
+    shared = [len((words & asked) - people) for words in said]
+    known, most_shared = asked | people, max([1, *shared])
+    return softmax(
+        [
+            1.3 * in_common / most_shared
+            + 1.4 * math.log1p(len(words - known))
+            + 1.4 * bool(set(terms(" ".join(_NAME_OR_NUMBER.findall(sentence)))) - known)
+            + 0.6 * bool(lex.FIRST_PERSON.search(sentence))
+            - 0.4 * bool(_SECOND_PERSON.search(sentence))
+            - 1.2 * bool(words & people)  # "Thanks, Ruth!"
+            for sentence, words, in_common in zip(sentences, said, shared, strict=True)
+        ]
+    )
+
+
+def excerpts(notes: list[Note], count: Count, room: int, least_worth: float = 0) -> list[Note]:
+    """The pieces with the most chance for each token. The notes come best first, and stay so.
+
+    A sentence worth less than `least_worth` is left out even if there is room.
+    """
+    kept: list[list[Piece]] = [[] for _ in notes]
+    leads = [count(note.lead) + 1 for note in notes]
+    sizes = {(at, p): count(p.text) for at, note in enumerate(notes) for p in note.pieces}
+
+    def cost(at: int, piece: Piece) -> int:
+        return sizes[at, piece] + (0 if kept[at] else leads[at])
+
+    def worth(at: int, piece: Piece) -> float:
+        if at == 0 and not kept[at]:  # short notes must not crowd out the best one
+            return 1 + piece.chance
+        return piece.chance / max(cost(at, piece), 1)
+
+    while fitting := [choice for choice in sizes if cost(*choice) <= room]:
+        at, piece = max(fitting, key=lambda choice: worth(*choice))
+        if worth(at, piece) >= least_worth or not notes[at].sentences:
+            room -= cost(at, piece)
+            kept[at].append(piece)
+        del sizes[at, piece]
+    return [note.cut_to(pieces) for note, pieces in zip(notes, kept, strict=True) if pieces]

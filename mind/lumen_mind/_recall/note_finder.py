@@ -1,0 +1,215 @@
+"""Chooses the recalled words that go beside a question, within a budget of tokens."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from lumen_memory._facts import Fact, get_fact, select_facts
+from lumen_memory._log import Entry, get_entry, speakers
+from lumen_memory._search import Hit, Searcher
+from lumen_memory._store import Store
+from lumen_memory._when import Period, find_periods, format_date, with_dates
+from lumen_memory._words import is_chinese, sentences, shortened, terms, units
+from lumen_mind._language.clauses import is_question
+from lumen_mind._learning.claims import is_request
+from lumen_mind._learning.learner import Learner
+from lumen_mind._reader import Reader
+from lumen_mind._recall.excerpts import excerpts, sentence_chances, softmax
+from lumen_mind._recall.notes import Count, Note, Piece
+
+# In tokens. Speakers' sentences fill their room to the brim, and whole notes seldom do.
+_ROOM, _ROOM_FOR_SPEAKERS = 220, 200
+_PASSAGE_CHARACTERS = 420
+_ASKS_A_TIME = re.compile(
+    r"\b(?:when|how long|wh(?:at|ich) (?:date|day|month|year))\b|时候|哪[天年]|多久", re.I
+)
+_TOUCHES_ON_TIME = re.compile(r"\b(?:date|day|month|year|first|last|recent\w*)\b", re.I)
+_LEAST_WORTH = 0.0002  # the chance of holding the answer that pays for a token
+_DOUBT = 1.3  # divides the scores: an answer often takes several turns
+# The cosine that makes a memory worth its tokens: alone, and with a word in common.
+_RELATED, _RELATED_IN_WORDS = 0.52, 0.33
+
+
+@dataclass(frozen=True)
+class _Asked:
+    terms: set[str]
+    people: set[str]  # the terms of all speakers' names
+    for_a_time: bool
+    about_time: bool  # such as "first" or "lately"
+    periods: list[Period]
+
+    def needs_date(self, said_at: datetime) -> bool:
+        """A date costs a dozen tokens. An undated note is taken to be of the time asked about."""
+        day = said_at.date()
+        elsewhen = any(not period.first <= day <= period.last for period in self.periods)
+        return self.for_a_time or self.about_time or elsewhen
+
+
+class NoteFinder:
+    def __init__(self, store: Store, reader: Reader, searcher: Searcher, learner: Learner) -> None:
+        self._store, self._reader, self._searcher, self._learner = store, reader, searcher, learner
+
+    def of_fact(self, fact: Fact, why: str) -> Note:
+        entry = get_entry(self._store, fact.entry)
+        source = (entry.source_id if entry else None) or fact.entry
+        kind, ref = ("fact", fact.id) if fact.id else ("turn", fact.entry)
+        return Note(
+            fact.statement, not (entry and entry.speaker), kind, ref, fact.entry, source, why
+        )
+
+    def still_true(self, notes: list[Note]) -> list[Note]:
+        """Those that were recalled, unless they have been superseded since."""
+        return [
+            note
+            for note in notes
+            if note.kind in ("turn", "document")
+            or (note.kind == "fact" and (fact := get_fact(self._store, note.ref)) and fact.current)
+        ]
+
+    def names_a_speaker(self, text: str, but: str | None = None) -> bool:
+        """A question that names someone from an imported talk can only be about that talk."""
+        words = {word.removesuffix("'s") for word in units(text[:600])}
+        return any(name != but and set(units(name)[:1]) & words for name in speakers(self._store))
+
+    def find(
+        self,
+        text: str,
+        count: Count,
+        seen: Collection[str],
+        *,
+        replies: bool = False,
+    ) -> list[Note]:
+        """Best first. `seen` are the turns already in the window; `replies` lets in Echo's own."""
+        hits = self._searcher.search(
+            text,
+            limit=12,
+            kinds=("turn", "fact", "document"),
+            vector=self._reader.vector(text[:600]),
+            exclude=seen,
+        )
+        asked, notes, named = self._asked(text), list[Note](), self.names_a_speaker(text)
+        room = _ROOM_FOR_SPEAKERS if named else _ROOM
+        for hit, chance in zip(hits, _chances(hits), strict=True):
+            related = hit.similarity >= (
+                _RELATED_IN_WORDS if asked.terms & set(terms(hit.passage)) else _RELATED
+            )
+            if not (
+                related
+                or (named and hit.speaker)
+                or (replies and hit.role == "assistant" and not notes)
+            ):
+                continue
+            for note in self._worded(hit, chance, asked, replies):
+                fresh = note.turn not in seen and all(note.text != other.text for other in notes)
+                if fresh and any(count(piece.text) < room for piece in note.pieces):
+                    notes.append(note)
+            if notes and not named and (len(notes) >= 3 or hit.similarity >= 0.7):
+                break
+        return excerpts(notes, count, room, _LEAST_WORTH)
+
+    def _asked(self, text: str) -> _Asked:
+        return _Asked(
+            set(terms(text[:2000])),
+            set(terms(" ".join(speakers(self._store)))),
+            bool(_ASKS_A_TIME.search(text)),
+            bool(_TOUCHES_ON_TIME.search(text)),
+            find_periods(text[:2000], self._store.clock.now()),
+        )
+
+    def _worded(self, hit: Hit, chance: float, asked: _Asked, replies: bool) -> list[Note]:
+        why = ", ".join(f"{name} {value:.2f}" for name, value in hit.why.items())
+        if hit.kind == "document":
+            text = f"{hit.source_id}: {shortened(hit.passage, 2 * _PASSAGE_CHARACTERS)}"
+            return [
+                Note(text, False, hit.kind, hit.ref, source=hit.source_id, why=why, chance=chance)
+            ]
+        if hit.kind == "fact":
+            fact = get_fact(self._store, hit.ref)
+            note = fact and fact.current and self.of_fact(fact, why)
+            return [note] if note and note.own_voice else []  # a speaker's facts come as turns
+        entry = get_entry(self._store, hit.ref)
+        if not entry or (entry.role == "assistant" and not entry.speaker and not replies):
+            return []
+        words = hit.passage
+        if entry.role == "user" and not entry.speaker:
+            facts = [
+                f for f in select_facts(self._store, "entry = ?", [entry.id]) if f.quote in words
+            ]
+            if (
+                facts
+                or is_question(words)
+                or is_request(words)
+                or entry.data.get("directive")
+                or self._learner.is_pretence(entry)
+            ):
+                return [self.of_fact(fact, why) for fact in facts if fact.current]
+        note = Note("", False, "turn", entry.id, entry.id, hit.source_id, why, chance=chance)
+        if entry.speaker:
+            return [_with_their_words(note, entry, words, asked)]
+        text = _quoted(entry, with_dates(_gist(words, asked.terms), entry.at))
+        return [replace(note, text=text, own_voice=True)]
+
+
+def _chances(hits: list[Hit]) -> list[float]:
+    """Among those that can be quoted. The ranking was fitted so that its scores are log-odds."""
+    chances = iter(softmax([hit.score / _DOUBT for hit in hits if hit.kind != "fact"]))
+    return [1.0 if hit.kind == "fact" else next(chances) for hit in hits]
+
+
+def _with_their_words(note: Note, entry: Entry, words: str, asked: _Asked) -> Note:
+    said = [shortened(words[slice(*span)], _PASSAGE_CHARACTERS) for span in sentences(words)]
+    lead, shown = f"{entry.speaker}: ", said
+    if asked.needs_date(entry.at):
+        chinese = is_chinese(words)
+        day = format_date(entry.at.date(), chinese)
+        lead = f"{entry.speaker}（{day}）：" if chinese else f"{entry.speaker} ({day}): "
+        shown = [with_dates(sentence, entry.at) for sentence in said]
+    chances = sentence_chances(shown if asked.for_a_time else said, asked.terms, asked.people)
+    pieces = tuple(
+        Piece(text, note.chance * chance, lead + text if asked.for_a_time else sentence)
+        for sentence, text, chance in zip(said, shown, chances, strict=True)
+    )
+    when = _time_told(_gist(words, asked.terms), asked.terms, entry.at)
+    return replace(note, lead=lead, sentences=pieces, when=when).cut_to(pieces)
+
+
+def _gist(passage: str, asked: set[str]) -> str:
+    """Leaves out the pleasantries and counter-questions that share nothing with the question."""
+    parts = [passage[slice(*span)] for span in sentences(passage)]
+    kept = [
+        part
+        for part in parts
+        if asked & set(terms(part)) or (len(terms(part)) > 2 and not part.endswith(("?", "？")))
+    ]
+    return shortened(" ".join(kept or parts), _PASSAGE_CHARACTERS)
+
+
+def _time_told(words: str, asked: set[str], said_at: datetime) -> str:
+    """The time named nearest to what is asked about, or else the day when it was said."""
+    parts = [words[slice(*span)] for span in sentences(words)]
+    for part in sorted(parts, key=lambda part: -len(asked & set(terms(part)))):
+        if periods := find_periods(part, said_at):
+            return periods[0].wording
+    return format_date(said_at.date(), is_chinese(words))
+
+
+def _quoted(entry: Entry, words: str) -> str:
+    chinese = is_chinese(words)
+    day = format_date(entry.at.date(), chinese)
+    if chinese:
+        return f"{day}{'你' if entry.role == 'user' else '我'}说过：“{words}”"
+    return f'On {day} {"you" if entry.role == "user" else "I"} said: "{words}"'
+
+
+def time_note(text: str, now: datetime, chinese: bool) -> list[Note]:
+    """The time costs tokens, so it comes only with a question that may need it."""
+    wanted = (
+        r"\b(?:today|tonight|tomorrow|now|date|season|this (?:week|month|year)|how old|ago)\b"
+        r"|今天|现在|明天|今年|几点"
+    )
+    if not (is_question(text) and re.search(wanted, text, re.I)):
+        return []
+    day = format_date(now.date(), chinese)
+    said = f"现在是{day}{now:%H:%M}。" if chinese else f"It is {now:%H:%M on %A}, {day}."
+    return [Note(said, True, "clock", why="the question may depend on the time")]

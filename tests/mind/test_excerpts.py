@@ -1,0 +1,76 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lumen_memory._log import Entry, add_entry
+from lumen_memory._words import terms
+from lumen_mind._recall.excerpts import excerpts, sentence_chances
+from lumen_mind._recall.notes import Note, Piece
+
+
+def quote(ref, *sentences):
+    pieces = tuple(Piece(text, chance, text) for text, chance in sentences)
+    return Note("", ref=ref, lead="Ruth: ", sentences=pieces).cut_to(pieces)
+
+
+def words(text):
+    return len(text.split())
+
+
+@pytest.mark.parametrize(
+    ("question", "said", "best"),
+    [
+        ("Where does Ruth row?", ["Good morning, Imran!", "I row near Maldon.", "And you?"], 1),
+        ("What is Ruth's boat called?", ["That was a treat.", "We launched Puffin."], 1),
+        ("露丝在哪里划船？", ["早上好！", "我在西湖划船。", "你呢？"], 1),
+    ],
+)
+def test_the_likeliest_sentence(question, said, best):
+    chances = sentence_chances(said, set(terms(question)), set(terms("Ruth Imran 露丝")))
+    assert chances.index(max(chances)) == best
+    assert sum(chances) == pytest.approx(1)
+
+
+def test_small_talk_in_the_best_turn_gives_way_to_another_turn():
+    notes = [
+        quote("a", ("What a lovely morning it is.", 0.01), ("I row.", 0.6), ("On Sundays.", 0.2)),
+        quote("b", ("I weave too.", 0.15), ("Bye!", 0.0001)),
+    ]
+    kept = excerpts(notes, words, room=13, least_worth=0.001)
+    assert [note.text for note in kept] == ["Ruth: I row. On Sundays.", "Ruth: I weave too."]
+
+
+def test_short_notes_do_not_crowd_out_a_long_best_one():
+    notes = [Note("lease " * 18, ref="a", chance=0.5), quote("b", ("I row.", 0.4))]
+    assert [note.ref for note in excerpts(notes, words, room=20)] == ["a"]
+
+
+@given(
+    st.lists(st.lists(st.tuples(st.integers(1, 30), st.floats(0, 1)), min_size=1), max_size=6),
+    st.integers(0, 100),
+)
+def test_excerpts_fit_and_keep_their_order(turns, room):
+    notes = [
+        quote(str(at), *((f"{n} " * size, chance) for n, (size, chance) in enumerate(turn)))
+        for at, turn in enumerate(turns)
+    ]
+    kept = excerpts(notes, words, room)
+    assert sum(words(note.text) + 1 for note in kept) <= room
+    assert [note.ref for note in kept] == sorted(note.ref for note in kept)
+    for note in kept:
+        numbers = [int(word) for word in note.text.split()[1:]]
+        assert numbers == sorted(numbers)
+
+
+def test_only_a_quote_from_another_time_than_the_one_asked_about_is_dated(talk):
+    for month, text in ((3, "I painted the shed green."), (5, "I painted the gate blue.")):
+        at = datetime(2027, month, 10, 12, tzinfo=UTC)
+        add_entry(talk.mind.store, Entry(text, None, text, "turn", "user", text, at, "Ruth"))
+    talk.rest()
+    talk.say("What did Ruth paint in May 2027?")
+    assert [note.text for note in talk.mind.trace.answer.notes] == [
+        "Ruth: I painted the gate blue.",
+        "Ruth (10 March 2027): I painted the shed green.",
+    ]
