@@ -74,3 +74,11 @@ def test_only_a_quote_from_another_time_than_the_one_asked_about_is_dated(talk):
         "Ruth: I painted the gate blue.",
         "Ruth (10 March 2027): I painted the shed green.",
     ]
+
+
+def test_a_sentence_said_over_and_over_is_shown_once(talk):
+    at, text = datetime(2027, 5, 10, tzinfo=UTC), "I painted the gate. " * 9
+    add_entry(talk.mind.store, Entry("r", None, "tea", "turn", "user", text, at, "Ruth"))
+    talk.rest()
+    talk.say("What did Ruth paint?")
+    assert [note.text for note in talk.mind.trace.answer.notes] == ["Ruth: I painted the gate."]

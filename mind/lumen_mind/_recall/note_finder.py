@@ -158,7 +158,8 @@ def _chances(hits: list[Hit]) -> list[float]:
 
 
 def _with_their_words(note: Note, entry: Entry, words: str, asked: _Asked) -> Note:
-    said = [shortened(words[slice(*span)], _PASSAGE_CHARACTERS) for span in sentences(words)]
+    parts = (shortened(words[slice(*span)], _PASSAGE_CHARACTERS) for span in sentences(words))
+    said = list(dict.fromkeys(parts))
     lead, shown = f"{entry.speaker}: ", said
     if asked.needs_date(entry.at):
         chinese = is_chinese(words)

@@ -1,0 +1,61 @@
+"""What Echo's notes hold of LoCoMo's answers, beside the five best turns. No reply is generated.
+
+A note may be only a part of its turn, so the answers' words are counted as well as the turns.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from statistics import mean
+
+from recall_data import Question, having_lived, read_lives
+
+from lumen_memory._home import find_home
+from lumen_memory._search import Searcher
+from lumen_memory._words import terms
+from lumen_mind._learning.learner import Learner
+from lumen_mind._loading import load_models
+from lumen_mind._reader import Reader
+from lumen_mind._recall.note_finder import NoteFinder
+from lumen_models._fetch import tell_stderr
+
+TEMPORAL = 2  # LoCoMo's category whose answers are worked out, not said
+
+
+def shares(question: Question, refs: Iterable[str], text: str) -> dict[str, float]:
+    found = {"evidence": len(question.evidence.intersection(refs)) / len(question.evidence)}
+    if question.category != TEMPORAL and (answer := set(terms(question.answer))):
+        found["answers' words"] = len(answer.intersection(terms(text))) / len(answer)
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--model", default="smollm2-135m", help="whose tokens are counted")
+    options = parser.parse_args()
+    lives = read_lives(options.file)
+    model, embedder = load_models(find_home(), options.model, tell_stderr)
+    reader = Reader(embedder)
+    figures = defaultdict[tuple[str, str], list[float]](list)
+    with closing(model):
+        for life in lives:
+            with having_lived(life, embedder) as store:
+                searcher = Searcher(store, embedder)
+                finder = NoteFinder(store, reader, searcher, Learner(store, reader))
+                for question in life.questions:
+                    hits = searcher.search(question.text, limit=5, kinds=["turn"])
+                    notes = finder.find(question.text, model.count, ())
+                    for side, quotes in (("Five best turns", hits), ("Echo's notes", notes)):
+                        text = "\n".join(quote.text for quote in quotes)
+                        held = shares(question, (quote.ref for quote in quotes), text)
+                        for name, value in {"tokens": model.count(text), **held}.items():
+                            figures[side, name].append(value)
+    for (side, name), values in sorted(figures.items()):
+        print(f"{side}, {name}: {mean(values):.3f} over {len(values)} questions")
+
+
+if __name__ == "__main__":
+    main()
