@@ -14,8 +14,7 @@ from lumen_mind._recall.notes import Count, Note
 
 _ROOM_TOKENS = 400
 _STEP_TOKENS = 56  # read at most, if the sentences allow, before a newer draft has its say
-_WORTH_A_WAIT = 0.3  # at Enter: the chance that the answer is in what has not been read
-_WORTH_ADDING = 0.0005  # then, the chance for each token
+_WORTH_A_WAIT = 0.22  # at Enter: the chance that the answer is in what has not been read
 _KEYSTROKE = 3  # characters; speech and pastes grow by more
 
 
@@ -83,7 +82,7 @@ class DraftNotes:
         missing = self._missing(wanted)
         best = next(note for note in wanted if not note.own_voice)
         if best in missing or sum(note.chance for note in missing) >= _WORTH_A_WAIT:
-            self._read += reversed(excerpts(missing, self._count, _ROOM_TOKENS, _WORTH_ADDING))
+            self._read += reversed(missing)
         return self.shown(wanted)
 
     def _missing(self, wanted: list[Note]) -> list[Note]:
