@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lumen_memory._facts import current_facts
 from lumen_memory._log import Entry, add_entry
 from lumen_memory._words import terms
 from lumen_mind._recall.excerpts import excerpts, sentence_chances
@@ -82,3 +83,27 @@ def test_a_sentence_said_over_and_over_is_shown_once(talk):
     talk.rest()
     talk.say("What did Ruth paint?")
     assert [note.text for note in talk.mind.trace.answer.notes] == ["Ruth: I painted the gate."]
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["What did Ruthie bake for the regatta?", "What was baked for the regatta?", "Who baked?"],
+)
+def test_others_talk_is_quoted_to_the_model_also_once_its_facts_are_learned(talk, question):
+    at, text = datetime(2027, 5, 10, tzinfo=UTC), "I baked for the regatta. It was a plum tart."
+    add_entry(talk.mind.store, Entry("r", None, "tea", "turn", "user", text, at, "Ruth"))
+    talk.later(1)
+    assert talk.facts()
+    talk.say(question)
+    assert talk.mind.trace.answer.route == "model"
+    assert "plum tart" in talk.mind.trace.prompt
+
+
+@pytest.mark.parametrize(
+    "text", ["In 2019 I bought a kiln.", "We keep bees in Ely.", "我在杭州养了一只猫。"]
+)
+def test_a_speakers_fact_is_in_their_own_words(talk, text):
+    at = datetime(2027, 5, 10, tzinfo=UTC)
+    add_entry(talk.mind.store, Entry("r", None, "tea", "turn", "user", text, at, "Ruth"))
+    talk.later(1)
+    assert [fact.statement for fact in current_facts(talk.mind.store)] == [f"Ruth: {text}"]

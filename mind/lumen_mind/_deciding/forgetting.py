@@ -125,7 +125,7 @@ class Forgetter:
             for subject in filed_as(store, being.subject):
                 facts += select_facts(store, "subject = ? and current", [subject])
         elif question := read_question(self._reader, target, names):
-            evidence = self._lookup.find(question, turn.speaker)
+            evidence = self._lookup.find(question, turn.speaker, whoever_said_it=True)
             facts, sure = [each.fact for each in evidence], all(each.sure for each in evidence)
         return plan_for_facts(store, facts), facts, sure
 

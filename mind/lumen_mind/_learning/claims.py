@@ -151,7 +151,7 @@ def find_claims(
     previous, sentence, thing = "", (0, 0), ""
     for clause in stated(entry.text):
         if thing and (naming := _NAMES_IT.fullmatch(clause.text)):
-            yield Found(_attributed(_naming(thing, naming[1]), entry), clause)
+            yield Found(_attributed(_naming(thing, naming[1], entry), entry), clause)
             continue
         thing = _thing_introduced(clause.text)
         if clause.sentence != sentence:
@@ -165,7 +165,7 @@ def find_claims(
             mentioned = beings[-1].subject
         for being in beings:
             if being.name:
-                yield Found(_attributed(_naming(being.subject, being.name), entry), clause)
+                yield Found(_attributed(_naming(being.subject, being.name, entry), entry), clause)
         if not triple.anchored and is_news(clause.text):
             triple = replace(
                 triple, anchored=True, subject=USER if triple.relation == "said" else triple.subject
@@ -212,7 +212,7 @@ def _judge(
     periods = find_periods(clause.text, entry.at)
     claim = replace(
         _filed(triple, topic, chinese),
-        statement=as_sentence(turned(with_dates(triple.wording, entry.at))),
+        statement=_statement(with_dates(triple.wording, entry.at), entry),
         held=periods[0].first.isoformat() if periods else None,
     )
     return Found(claim, clause, triple.attribute)
@@ -332,10 +332,16 @@ def _thing_introduced(text: str) -> str:
     return phrase[-1] if 0 < len(phrase) <= 4 else ""
 
 
-def _naming(subject: str, name: str) -> Claim:
+def _naming(subject: str, name: str, entry: Entry) -> Claim:
     chinese = is_chinese(subject)
-    statement = f"你的{subject}叫{name}。" if chinese else f"Your {subject} is called {name}."
+    words = f"我的{subject}叫{name}。" if chinese else f"My {subject} is called {name}."
+    statement = _statement(words, entry)
     return Claim(subject, RELATIONS["name"][chinese], name, statement, "name")
+
+
+def _statement(words: str, entry: Entry) -> str:
+    """A named speaker is quoted: turning words around loses "I" from "me" and from "we"."""
+    return f"{entry.speaker}: {as_sentence(words)}" if entry.speaker else as_sentence(turned(words))
 
 
 def _attributed(claim: Claim, entry: Entry) -> Claim:
@@ -343,4 +349,4 @@ def _attributed(claim: Claim, entry: Entry) -> Claim:
     if not entry.speaker:
         return claim
     subject = entry.speaker if claim.subject == USER else f"{entry.speaker}'s {claim.subject}"
-    return replace(claim, subject=subject, statement=f"{entry.speaker}: {turned(claim.statement)}")
+    return replace(claim, subject=subject)

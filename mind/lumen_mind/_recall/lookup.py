@@ -51,15 +51,26 @@ class Lookup:
         return read_questions(self._reader, text, self._learner.names())
 
     def find(
-        self, question: Question, speaker: str | None = None, asked_in: str = ""
+        self,
+        question: Question,
+        speaker: str | None = None,
+        asked_in: str = "",
+        *,
+        whoever_said_it: bool = False,
     ) -> list[Evidence]:
-        """All that answers it, oldest first; else the nearest things known; else nothing."""
+        """All that answers it, oldest first; else the nearest things known; else nothing.
+
+        Other named speakers' talk is left out, since its "I" and "you" are other people.
+        """
         if speaker and question.subject:
             whose = speaker if question.subject == USER else f"{speaker}'s {question.subject}"
             question = replace(question, subject=whose)
         names = self._learner.names()
         candidates = [
-            said for said in self._candidates(question, speaker) if said.fact.entry != asked_in
+            said
+            for said in self._candidates(question, speaker)
+            if said.fact.entry != asked_in
+            and (whoever_said_it or self._speaker_of(said.fact) in (None, speaker))
         ]
         self._reader.prepare(turned(said.fact.statement) for said in candidates)
         judged = filter(None, (judge(self._reader, question, said, names) for said in candidates))
@@ -84,6 +95,10 @@ class Lookup:
         """What was true before, without what was only misspoken."""
         versions = history(self._store, fact) if fact.id else []
         return [old for old, new in pairwise(versions) if new.how != "corrected"]
+
+    def _speaker_of(self, fact: Fact) -> str | None:
+        entry = get_entry(self._store, fact.entry)
+        return entry.speaker if entry else None
 
     def _as_it_stands(self, evidence: Evidence) -> Evidence:
         if evidence.fact.current:
