@@ -107,3 +107,22 @@ def test_a_speakers_fact_is_in_their_own_words(talk, text):
     add_entry(talk.mind.store, Entry("r", None, "tea", "turn", "user", text, at, "Ruth"))
     talk.later(1)
     assert [fact.statement for fact in current_facts(talk.mind.store)] == [f"Ruth: {text}"]
+
+
+def test_a_speaker_whose_name_is_a_common_word_does_not_hide_the_users_facts(talk):
+    at = datetime(2027, 5, 10, tzinfo=UTC)
+    add_entry(talk.mind.store, Entry("w", None, "tea", "turn", "user", "I row.", at, "Will"))
+    talk.say("I will plant leeks in the allotment.")
+    talk.later(1)
+    talk.say("What will I plant in the allotment?")
+    assert talk.mind.trace.answer.route != "model"
+    assert "leeks" in talk.mind.trace.answer.say
+
+
+def test_a_chinese_speaker_is_found_in_an_unspaced_question(talk):
+    at, text = datetime(2027, 5, 10, tzinfo=UTC), "我在杭州养了一只猫。"
+    add_entry(talk.mind.store, Entry("f", None, "tea", "turn", "user", text, at, "王芳"))
+    talk.later(1)
+    talk.say("王芳养了什么？")
+    assert talk.mind.trace.answer.route == "model"
+    assert text in talk.mind.trace.prompt

@@ -68,7 +68,7 @@ def read_query(text: str, now: datetime, known_speakers: Iterable[str]) -> Query
     undated = text
     for start, stop in (period.span for period in periods):
         undated = undated[:start] + " " * (stop - start) + undated[stop:]
-    named = _named(undated, known_speakers)
+    named = speakers_named(undated, known_speakers)
     topic = undated
     for mention in named.values():
         topic = mention.sub(" ", topic)
@@ -141,7 +141,7 @@ def _terms(text: str) -> dict[str, str]:
     return {term: words.get(term, "") for term in found}
 
 
-def _named(text: str, speakers: Iterable[str]) -> dict[str, re.Pattern[str]]:
+def speakers_named(text: str, speakers: Iterable[str]) -> dict[str, re.Pattern[str]]:
     """The speakers that the text names, in its order, each with a pattern for the mention."""
     found = []
     for speaker in speakers:

@@ -7,10 +7,11 @@ from datetime import datetime
 
 from lumen_memory._facts import Fact, get_fact, select_facts
 from lumen_memory._log import Entry, get_entry, speakers
+from lumen_memory._recall.query import speakers_named
 from lumen_memory._search import Hit, Searcher
 from lumen_memory._store import Store
 from lumen_memory._when import Period, find_periods, format_date, with_dates
-from lumen_memory._words import is_chinese, sentences, shortened, terms, units
+from lumen_memory._words import is_chinese, sentences, shortened, terms
 from lumen_mind._language.clauses import is_question
 from lumen_mind._learning.claims import is_request
 from lumen_mind._learning.learner import Learner
@@ -69,8 +70,7 @@ class NoteFinder:
 
     def names_a_speaker(self, text: str, but: str | None = None) -> bool:
         """A question that names someone from an imported talk can only be about that talk."""
-        words = {word.removesuffix("'s") for word in units(text[:600])}
-        return any(name != but and set(units(name)[:1]) & words for name in speakers(self._store))
+        return any(name != but for name in speakers_named(text[:600], speakers(self._store)))
 
     def find(
         self,
