@@ -192,3 +192,36 @@ def test_a_correction_changes_only_the_word_that_was_wrong(learn):
 
 def test_an_unrelated_remark_after_an_objection_corrects_nothing(learn):
     assert ("user", "keep", "bees") in learn("I keep bees.", "actually hmm, skip this song")
+
+
+@pytest.mark.parametrize(
+    ("told", "later"),
+    [
+        ("My aunt keeps goats.", "My aunt keeps sheep, not goats."),
+        ("I play the oboe.", "I play the bassoon rather than the oboe."),
+        ("My niece Ilse is arriving on Friday.", "Ilse is arriving on Sunday, not Friday."),
+        ("My aunt is visiting in August.", "Actually my aunt is visiting in October."),
+        ("我学的是法语。", "我学的是德语，不是法语。"),
+    ],
+)
+def test_a_value_put_right_some_turns_later_is_superseded(learn, store, told, later):
+    learn(told, "Lovely.", "Thanks.", later)
+    assert [fact.quote for fact in select_facts(store, "not current")] == [told]
+
+
+@pytest.mark.parametrize(
+    ("told", "later"),
+    [
+        ("I play the oboe.", "I play chess, not draughts."),
+        ("I play the oboe.", "I play the bassoon, not just the oboe."),
+        ("I drink tea.", "My aunt drinks coffee, not tea."),
+        ("I drink tea.", "Today I drink coffee, not tea."),
+        ("I keep goats and hens.", "I keep sheep, not goats."),
+        ("I swim on Mondays.", "I run on Tuesdays, not Mondays."),
+        ("I swim on Mondays.", "Actually I also swim on Fridays."),
+        ("I play the oboe.", "Actually I play chess."),
+    ],
+)
+def test_a_contrast_retires_only_what_it_denies(learn, store, told, later):
+    learn(told, "Lovely.", "Thanks.", later)
+    assert select_facts(store, "not current") == []

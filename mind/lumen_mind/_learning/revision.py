@@ -28,6 +28,10 @@ _SINGULAR = re.compile(
 _PARTNERS = [(kind,) for kind in ("partner", *lex.GROUPS["partner"])]
 _FONDNESS = lex.cue("likes? loves? enjoys? adores?", "喜欢 爱")
 _OUTRIGHT_CHANGE = lex.cue("switched swapped changed", "改成 换成 改为 改到")
+_SET_AGAINST = re.compile(
+    r"(?:\b(?:not(?! only| just)|rather than|instead of) |不是(?!只|光))([^,，]+)$", re.I
+)
+_TAKES_BACK = re.compile(r"\W*(?:actually\b|其实)", re.I)
 _PLACE = re.compile(r"(?:in|on|at|under|behind|inside)\b|在", re.I)
 
 
@@ -71,6 +75,8 @@ def replaced(reader: Reader, found: Found, sentence: str, known: list[Fact]) -> 
     mine = [fact for fact in known if same_being(fact.subject, claim.subject)]
     if rivals := [fact for fact in mine if _rivals(reader, found, fact, changed)]:
         return rivals
+    if mistaken := [fact for fact in mine if _puts_right(claim, sentence, fact)]:
+        return mistaken
     if changed and claim.topic in ("job", "employer") and _is_present(claim):
         at_work = [fact for fact in mine if fact.topic in ("job", "employer")]
         if len(at_work) == 1 and (at_work[0].topic, claim.relation) != ("job", "works for"):
@@ -134,6 +140,20 @@ def _rivals(reader: Reader, found: Found, fact: Fact, changed: bool) -> bool:
         or (_PLACE.match(claim.value) and _PLACE.match(fact.value))
         or reader.likeness(claim.value, fact.value) > 0.6
     )
+
+
+def _puts_right(claim: Claim, sentence: str, fact: Fact) -> bool:
+    """The same thing said again with another value: "sheep, not goats", or "actually, in May"."""
+    one_off = claim.held and not fact.held
+    if claim.relation != fact.relation or one_off or lex.ADDITION.search(sentence):
+        return False
+    if denied := _SET_AGAINST.search(claim.value):
+        old = set(content_words(fact.value))
+        return bool(old) and old <= set(content_words(denied[1]))
+    if not _TAKES_BACK.match(sentence) or not _is_present(claim) or _is_event(fact):
+        return False
+    bare = lex.VALUE_KINDS.values()
+    return any(kind.fullmatch(claim.value) and kind.fullmatch(fact.value) for kind in bare)
 
 
 def _undoes(claim: Claim, fact: Fact, ended: bool, changed: bool) -> bool:
