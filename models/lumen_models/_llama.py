@@ -45,6 +45,11 @@ def usable_cores() -> int:
     return min(len(allowed_cores()), psutil.cpu_count(logical=False) or 1, 8)
 
 
+def _built_with_amx() -> bool:
+    """GCC 12 miscompiles llama.cpp's kernels for Intel's AMX, and they crash the process."""
+    return b"AMX_INT8 = 1" in lib.llama_print_system_info()
+
+
 class Llama:
     """One loaded GGUF file with one context."""
 
@@ -52,6 +57,8 @@ class Llama:
         _complaints.clear()
         options = lib.llama_model_default_params()
         options.load_mode = lib.LLAMA_LOAD_MODE_MMAP if mapped else lib.LLAMA_LOAD_MODE_NONE
+        # Only repacked weights reach those kernels. pip does not read our flags that omit them.
+        options.use_extra_bufts = not _built_with_amx()
         self.model: Any = lib.llama_model_load_from_file(os.fsencode(path), options)
         if not self.model:
             raise ModelError(

@@ -1,10 +1,12 @@
 from itertools import count
 
+import llama_cpp
 import pytest
 
 from lumen_models import ModelError
 from lumen_models._chat import Message
 from lumen_models._fetch import locate
+from lumen_models._llama import Llama
 from lumen_models._local_chat import LocalChat
 from lumen_models._template import read_markup
 from lumen_models._tuning import Tuning
@@ -14,6 +16,23 @@ ASKING = [Message("system", "Be brief."), Message("user", "What is the capital o
 
 def test_it_answers(chat_model):
     assert "Paris" in "".join(chat_model.reply(ASKING, max_tokens=20))
+
+
+@pytest.mark.parametrize(
+    ("features", "repacked"),
+    [(b"CPU : NEON = 1 | REPACK = 1 | ", True), (b"CPU : AMX_INT8 = 1 | REPACK = 1 | ", False)],
+)
+def test_weights_are_repacked_except_for_kernels_that_crash(monkeypatch, features, repacked):
+    load, asked = llama_cpp.llama_model_load_from_file, []
+
+    def watched(path, options):
+        asked.append(options.use_extra_bufts)
+        return load(path, options)
+
+    monkeypatch.setattr(llama_cpp, "llama_print_system_info", lambda: features)
+    monkeypatch.setattr(llama_cpp, "llama_model_load_from_file", watched)
+    Llama(locate("smollm2-135m", "chat")[0], mapped=True, n_ctx=64).close()
+    assert asked == [repacked]
 
 
 def test_only_new_tokens_are_read_and_the_reply_is_the_same(chat_model):
