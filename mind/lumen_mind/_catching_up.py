@@ -34,6 +34,11 @@ class CatchingUp:
     def before_a_turn(self) -> list[Event]:
         return self.despite_the_disk(self._catch_up)
 
+    def before_a_draft(self) -> None:
+        """The turn then has less to wait for. If the disk fails, the turn will say so."""
+        with setbacks():
+            self._consolidator.catch_up()
+
     def take_in_changes(self) -> list[Event]:
         problems = self._consolidator.take_in_edits()
         return [*(said for text in problems for said in self.once(text)), *self.notice_forgetting()]

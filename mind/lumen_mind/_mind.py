@@ -134,6 +134,8 @@ class Mind:
         """Feeds the model what it would be shown if the draft were sent as it stands."""
         draft = draft[:_LEARNED_AT_ONCE].replace("\0", "").encode(errors="replace").decode()
         if draft.strip() and not draft.startswith("/"):
+            if not self._warmth.drafting:
+                self._catching_up.before_a_draft()
             self._warmth.read_draft(draft, cancelled, outdated)
         else:
             self._warmth.drop_draft()

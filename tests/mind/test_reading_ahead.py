@@ -87,6 +87,17 @@ def test_the_best_note_is_always_waited_for():
     assert refs(drafts.settle(unsure)) == "xa"
 
 
+def test_unlikely_notes_wait_for_a_pause_in_the_typing():
+    drafts, wanted = DraftNotes(lambda text: len(text.split())), notes(*"abcdef")
+    assert refs(list(drafts.steps(wanted, hurried=True))[-1]) == "dcba"
+    assert refs(list(drafts.steps(wanted))[-1]) == "fedcba"
+
+
+def test_the_best_note_is_read_while_typing_however_unsure():
+    unsure = [replace(note, chance=0.01) for note in notes(*"ab")]
+    assert [refs(shown) for shown in DraftNotes(len).steps(unsure, hurried=True)] == ["a"]
+
+
 def test_keys_that_come_together_are_still_typing():
     assert Draft("wh", typed=True).grown_to("where is my ox").query == "where is my"
 
@@ -123,6 +134,14 @@ def test_a_typed_question_is_all_read_by_the_time_it_is_sent(talk):
     talk.say(question)
     assert talk.mind.trace.tokens_read == 1
     assert "jelly" in talk.mind.trace.prompt
+
+
+def test_what_is_left_to_learn_is_learned_at_the_first_key_and_not_at_enter(talk, files_holding):
+    at = datetime(2027, 5, 1, tzinfo=UTC)
+    add_entry(talk.mind.store, Entry("synced", None, "tea", "turn", "user", "I live in Ely.", at))
+    talk.mind.read_ahead("Any zither shops", never)
+    assert talk.mind.store.value("select value from facts") == "Ely"
+    assert files_holding("zither") == []
 
 
 def test_notes_leave_the_window_but_a_follow_up_gets_them_back(talk):

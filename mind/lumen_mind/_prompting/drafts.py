@@ -15,6 +15,7 @@ from lumen_mind._recall.notes import Count, Note
 _ROOM_TOKENS = 400
 _STEP_TOKENS = 56  # read at most, if the sentences allow, before a newer draft has its say
 _WORTH_A_WAIT = 0.22  # at Enter: the chance that the answer is in what has not been read
+_WORTH_A_DELAY = 0.05  # the same while keys come, since a note holds up reading the draft itself
 _KEYSTROKE = 3  # characters; speech and pastes grow by more
 
 
@@ -33,14 +34,18 @@ class Draft:
         return self.text.rstrip().endswith(tuple(".!?。！？"))
 
     @property
+    def being_typed(self) -> bool:
+        return self.typed and not self.paused
+
+    @property
     def query(self) -> str:
         """A word's first few letters already say much, and one or two say nothing."""
-        unfinished = self.typed and not self.paused
-        return (re.sub(r"\b[A-Za-z]{1,2}$", "", self.text) if unfinished else self.text).strip()
+        stub = r"\b[A-Za-z]{1,2}$"
+        return (re.sub(stub, "", self.text) if self.being_typed else self.text).strip()
 
     @property
     def about_to_be_sent(self) -> bool:
-        return self.finished and self.typed and not self.paused
+        return self.finished and self.being_typed
 
 
 class DraftNotes:
@@ -51,10 +56,11 @@ class DraftNotes:
     def clear(self) -> None:
         self._read = []
 
-    def steps(self, wanted: list[Note]) -> Iterator[list[Note]]:
-        """The notes to show, with one more each time, until none is missing."""
+    def steps(self, wanted: list[Note], *, hurried: bool = False) -> Iterator[list[Note]]:
+        """The notes to show, one more each time: all of them, or if `hurried`, the likely ones."""
         self._drop_if_astray(wanted)
-        while note := self._next(wanted):
+        while self._may_lack_the_answer(wanted, _WORTH_A_DELAY if hurried else 0):
+            note = self._next(wanted)
             stale = [at for at, read in enumerate(self._read) if not _serves(read, wanted)]
             if stale and self._size([*self._read, note]) > _ROOM_TOKENS:
                 del self._read[stale[-1] :]
@@ -79,11 +85,15 @@ class DraftNotes:
         self._drop_if_astray(wanted)
         if not self._read:
             return wanted
-        missing = self._missing(wanted)
-        best = next(note for note in wanted if not note.own_voice)
-        if best in missing or sum(note.chance for note in missing) >= _WORTH_A_WAIT:
-            self._read += reversed(missing)
+        if self._may_lack_the_answer(wanted, _WORTH_A_WAIT):
+            self._read += reversed(self._missing(wanted))
         return self.shown(wanted)
+
+    def _may_lack_the_answer(self, wanted: list[Note], chance: float) -> bool:
+        if not (missing := self._missing(wanted)):
+            return False
+        best = next(note for note in wanted if not note.own_voice)
+        return best in missing or sum(note.chance for note in missing) >= chance
 
     def _missing(self, wanted: list[Note]) -> list[Note]:
         read = {(note.ref, piece.key) for note in self._read for piece in note.pieces}
@@ -94,10 +104,10 @@ class DraftNotes:
             and (unread := [piece for piece in note.pieces if (note.ref, piece.key) not in read])
         ]
 
-    def _next(self, wanted: list[Note]) -> Note | None:
+    def _next(self, wanted: list[Note]) -> Note:
         missing = self._missing(wanted)
         choices = excerpts(missing, self._count, _STEP_TOKENS) or missing
-        return max(choices, key=lambda note: note.chance / self._size([note]), default=None)
+        return max(choices, key=lambda note: note.chance / self._size([note]))
 
     def _size(self, notes: list[Note]) -> int:
         return sum(self._count(note.text) + 1 for note in notes)

@@ -87,7 +87,8 @@ class Warmth:
         """A note at a time, so that a newer draft has its say in the next."""
         window, draft = self._window, self._draft
         wanted, exchange = self._wanted(), self._lay_out(draft.text)
-        for notes in () if draft.about_to_be_sent else self._notes.steps(wanted):
+        steps = self._notes.steps(wanted, hurried=draft.being_typed)
+        for notes in () if draft.about_to_be_sent else steps:
             so_far = replace(exchange, notes=tuple(notes), said="", hint="")
             if not window.model.read(window.prompt(so_far), cancelled):
                 self._notes.retract()
@@ -95,6 +96,6 @@ class Warmth:
             if outdated():
                 return
         messages = window.prompt(replace(exchange, notes=tuple(self._notes.shown(wanted))))
-        if draft.finished or draft.paused or not draft.typed:
+        if draft.finished or not draft.being_typed:
             messages.append(Message("assistant", ""))
         window.model.read(messages, cancelled)
