@@ -18,7 +18,7 @@ from lumen_memory._words import terms
 from lumen_mind._learning.learner import Learner
 from lumen_mind._loading import load_models
 from lumen_mind._reader import Reader
-from lumen_mind._recall.note_finder import NoteFinder
+from lumen_mind.recall.note_finder import NoteFinder
 from lumen_models._fetch import tell_stderr
 
 TEMPORAL = 2  # LoCoMo's category whose answers are worked out, not said

@@ -22,7 +22,6 @@ from lumen_mind._deciding.forgetting import Forgetter
 from lumen_mind._deciding.inquiries import Inquiries
 from lumen_mind._deciding.references import References
 from lumen_mind._deciding.remembering import Remembering
-from lumen_mind._deciding.speaker import Speaker
 from lumen_mind._deciding.tasks import Tasks
 from lumen_mind._deciding.turn import Answer, Turn
 from lumen_mind._events import Announcement, Event, Remembered, Reply, Token
@@ -38,16 +37,17 @@ from lumen_mind._loading import (
 )
 from lumen_mind._lock import claim_home
 from lumen_mind._presence import Presence
-from lumen_mind._prompting.prompt import Exchange
-from lumen_mind._prompting.warmth import Warmth
-from lumen_mind._prompting.window import Window
 from lumen_mind._reader import Reader
 from lumen_mind._recall.lookup import Lookup
-from lumen_mind._recall.note_finder import NoteFinder
-from lumen_mind._recall.notes import Note
 from lumen_mind._slash import is_command, run_command
 from lumen_mind._tools.toolbox import Toolbox
 from lumen_mind._why import Trace
+from lumen_mind.recall.note_finder import NoteFinder
+from lumen_mind.recall.notes import Note
+from lumen_mind.reply.prompt import Exchange
+from lumen_mind.reply.speaker import Speaker
+from lumen_mind.reply.warmth import Warmth
+from lumen_mind.reply.window import Window
 from lumen_models import ModelError
 from lumen_models._chat import Cancelled, never
 from lumen_models._fetch import Tell, tell_stderr

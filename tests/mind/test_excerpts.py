@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from lumen_memory._facts import current_facts
 from lumen_memory._log import Entry, add_entry
 from lumen_memory._words import terms
-from lumen_mind._recall.excerpts import excerpts, sentence_chances
-from lumen_mind._recall.notes import Note, Piece
+from lumen_mind.recall.excerpts import excerpts, sentence_chances
+from lumen_mind.recall.notes import Note, Piece
 
 
 def quote(ref, *sentences):

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from lumen_mind._deciding.forms import read_form
-from lumen_mind._deciding.guard import Guard
-from lumen_mind._deciding.style import Style, read_style
+from lumen_mind.reply.guard import Guard
+from lumen_mind.reply.style import Style, read_style
 
 
 def watched(reply, known="", kept=True, style=None):

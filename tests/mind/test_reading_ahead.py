@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 import pytest
 
 from lumen_memory._log import Entry, add_entry
-from lumen_mind._prompting.drafts import Draft, DraftNotes
-from lumen_mind._recall.notes import Note, Piece
+from lumen_mind.recall.notes import Note, Piece
+from lumen_mind.reply.drafts import Draft, DraftNotes
 from lumen_models._chat import never
 
 RUTH = [

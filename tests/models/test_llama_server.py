@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from lumen_mind._deciding.verse import write_lines
+from lumen_mind.reply.verse import write_lines
 from lumen_models._chat import Message, never
 from lumen_models._fetch import locate
 from lumen_models._server import Server, ServerError

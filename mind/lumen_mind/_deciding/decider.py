@@ -12,11 +12,11 @@ from lumen_mind._deciding.tasks import Task, Tasks, defined
 from lumen_mind._deciding.turn import LONGEST_REQUEST, Answer, Turn, cannot_keep
 from lumen_mind._language.person import joined
 from lumen_mind._learning.learner import REMEMBER, Learner
-from lumen_mind._prompting.window import Window
 from lumen_mind._reader import Reader
-from lumen_mind._recall.notes import Note
 from lumen_mind._request import Request
 from lumen_mind._tools.toolbox import Toolbox
+from lumen_mind.recall.notes import Note
+from lumen_mind.reply.window import Window
 
 
 def _gist(value: str) -> str:

@@ -11,10 +11,10 @@ from lumen_mind._deciding.turn import LONGEST_REQUEST, Answer, Turn
 from lumen_mind._language import lexicon as lex
 from lumen_mind._language.clauses import clauses, is_question
 from lumen_mind._language.person import as_sentence
-from lumen_mind._prompting.window import Window
 from lumen_mind._reader import Reader
-from lumen_mind._recall.note_finder import NoteFinder, time_note
-from lumen_mind._recall.notes import Note
+from lumen_mind.recall.note_finder import NoteFinder, time_note
+from lumen_mind.recall.notes import Note
+from lumen_mind.reply.window import Window
 
 _ABOUT_ECHO = re.compile(
     r"\byour (?:name|creator|maker)|\bwho(?: are|'re| made| built| created) you|\bwhere are you"

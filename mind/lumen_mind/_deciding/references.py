@@ -11,10 +11,10 @@ from lumen_mind._deciding.remembering import Remembering
 from lumen_mind._deciding.tasks import Task, Tasks, ordinal_asked, with_results
 from lumen_mind._deciding.turn import Answer, Turn
 from lumen_mind._language.clauses import is_question
-from lumen_mind._prompting.window import Window
-from lumen_mind._recall.notes import Note
 from lumen_mind._request import Call
 from lumen_mind._tools.calculator import calculate
+from lumen_mind.recall.notes import Note
+from lumen_mind.reply.window import Window
 
 _ASKS_FOR_RESULT = re.compile(r"\b(?:result|answer|outcome|was|did)\b|结果|答案|是什么|多少", re.I)
 _ASKS_WHAT_WAS_SAID = re.compile(r"\b(?:question|message|ask(?:ed)?|said|told)\b|问|说", re.I)

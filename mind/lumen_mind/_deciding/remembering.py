@@ -15,9 +15,9 @@ from lumen_mind._language import lexicon as lex
 from lumen_mind._language.person import as_sentence, joined, turned
 from lumen_mind._recall.lookup import Lookup
 from lumen_mind._recall.matching import Evidence
-from lumen_mind._recall.note_finder import NoteFinder
-from lumen_mind._recall.notes import Note
 from lumen_mind._recall.questions import Question
+from lumen_mind.recall.note_finder import NoteFinder
+from lumen_mind.recall.notes import Note
 
 _PROFILE_FACTS = 6
 _BEFORE_THAT = ("Before that, on", "在那之前，")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from lumen_memory._log import Entry
-from lumen_mind._recall.notes import Note
 from lumen_mind._request import Call
+from lumen_mind.recall.notes import Note
 from lumen_models._chat import Cancelled, never
 
 LONGEST_REQUEST = 600  # characters; anything longer is a paste, and no command

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from lumen_mind._prompting.drafts import Draft, DraftNotes
-from lumen_mind._prompting.prompt import Exchange, opening_messages, remembering
-from lumen_mind._prompting.window import Window
-from lumen_mind._recall.notes import Note
+from lumen_mind.recall.notes import Note
+from lumen_mind.reply.drafts import Draft, DraftNotes
+from lumen_mind.reply.prompt import Exchange, opening_messages, remembering
+from lumen_mind.reply.window import Window
 from lumen_models._chat import Cancelled, Message, never
 
 _PAUSE_S = 0.45

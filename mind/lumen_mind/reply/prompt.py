@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from lumen_mind._language.person import joined
-from lumen_mind._recall.notes import Count, Note
+from lumen_mind.recall.notes import Count, Note
 from lumen_models._chat import Message
 
 # Shown once before a request for a few words, which small models otherwise answer in full.

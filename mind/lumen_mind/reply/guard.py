@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lumen_memory._words import HAN, PAST_VERB, content_words, folded, is_chinese, terms
-from lumen_mind._deciding.style import Style
+from lumen_mind.reply.style import Style
 
 _BRIEF_WORDS = 12  # a sentence that ends past this many words ends a brief reply
 _BACKED_WORDS = 2  # with fewer, a claim that must be dropped would leave a bare stump

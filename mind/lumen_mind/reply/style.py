@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from lumen_mind._deciding import units
 from lumen_mind._deciding.forms import read_form
 from lumen_mind._language import lexicon as lex
+from lumen_mind.reply import units
 
 SHORTER = ("Keep replies to one short sentence.", "回答只用一句话。")
 LONGER = ("Give fuller, more detailed replies.", "回答要详细一些。")

@@ -9,13 +9,13 @@ from lumen_memory._records import INSTRUCTION, records
 from lumen_memory._store import Store
 from lumen_memory._words import is_chinese
 from lumen_mind._deciding.forms import Form, read_form, without_form
-from lumen_mind._deciding.guard import Guard
-from lumen_mind._deciding.style import Style, read_style
 from lumen_mind._deciding.turn import Answer, Turn
-from lumen_mind._deciding.verse import write_lines
 from lumen_mind._language.clauses import is_question
-from lumen_mind._prompting.prompt import TERSE, Exchange
-from lumen_mind._prompting.window import Window
+from lumen_mind.reply.guard import Guard
+from lumen_mind.reply.prompt import TERSE, Exchange
+from lumen_mind.reply.style import Style, read_style
+from lumen_mind.reply.verse import write_lines
+from lumen_mind.reply.window import Window
 from lumen_models._chat import Message
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from lumen_memory._words import terms
 from lumen_mind._language import lexicon as lex
-from lumen_mind._recall.notes import Count, Note, Piece
+from lumen_mind.recall.notes import Count, Note, Piece
 
 _SECOND_PERSON = lex.cue("you your yours", "你 您")
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[\"'“]?[A-Z]\w+|\d+|《[^》]{1,40}")

@@ -13,7 +13,7 @@ from lumen_memory._summary import choose_sentences
 from lumen_memory._words import is_chinese
 from lumen_mind._conversation import Conversation
 from lumen_mind._language.clauses import is_question
-from lumen_mind._prompting.prompt import (
+from lumen_mind.reply.prompt import (
     Exchange,
     Opening,
     abridged,

@@ -16,8 +16,8 @@ from lumen_mind._language.clauses import is_question
 from lumen_mind._learning.claims import is_request
 from lumen_mind._learning.learner import Learner
 from lumen_mind._reader import Reader
-from lumen_mind._recall.excerpts import excerpts, sentence_chances, softmax
-from lumen_mind._recall.notes import Count, Note, Piece
+from lumen_mind.recall.excerpts import excerpts, sentence_chances, softmax
+from lumen_mind.recall.notes import Count, Note, Piece
 
 # In tokens. Speakers' sentences fill their room to the brim, and whole notes seldom do.
 _ROOM, _ROOM_FOR_SPEAKERS = 220, 200
