@@ -31,7 +31,7 @@ class Listing:
     @property
     def path(self) -> Path:
         """A GGUF file for llama.cpp's models, and a folder for any other."""
-        suffix = ".gguf" if self.kind in ("chat", "embedding") else ""
+        suffix = ".gguf" if self.kind in ("chat", "embedding", "encoder") else ""
         return models_folder() / f"{self.name}{suffix}"
 
     def quantized(self, quantization: str) -> "Listing":

@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import llama_cpp as lib
+import numpy as np
 import psutil
+from numpy.typing import NDArray
 
 from lumen_models._chat import Cancelled, never
 from lumen_models._errors import ModelError
@@ -131,6 +133,14 @@ class Llama:
         """llama.cpp trusts these bytes, and may abort the process if they are not its own."""
         start: Any = ctypes.cast(ctypes.c_char_p(state), ctypes.POINTER(ctypes.c_uint8))
         return bool(lib.llama_state_seq_set_data(self.context, start, len(state), 0))
+
+    def token_states(self, tokens: Sequence[int]) -> NDArray[np.float32]:
+        """An encoder's last layer, with a row for each token."""
+        if self.memory:
+            lib.llama_memory_clear(self.memory, False)
+        self.decode([tokens], output=True)  # an embedding context outputs every token
+        shape = (len(tokens), lib.llama_model_n_embd(self.model))
+        return np.array(np.ctypeslib.as_array(lib.llama_get_embeddings(self.context), shape))
 
     def decode(
         self,

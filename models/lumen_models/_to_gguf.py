@@ -20,13 +20,16 @@ Json = dict[str, Any]
 Tensors = Iterator[tuple[str, NDArray[Any]]]
 _PRE_TOKENIZER = {"llama": "smollm", "smollm3": "smaug-bpe"}
 _ROWS_AT_ONCE = 4096
+_ROBERTA_FIRST_POSITION = 2  # but for that, it is BERT
 
 
 def convert(family: str, source: Path, target: Path, quantization: str) -> None:
     """`family` is `decoder` (SmolLM2, SmolLM3) or `encoder` (BERT with a unigram tokenizer)."""
     config = _json(source, "config")
     wide = target.with_suffix(".f16")
-    writer = gguf.GGUFWriter(wide, config["model_type"])
+    if config["model_type"] == "xlm-roberta":
+        config["max_position_embeddings"] -= _ROBERTA_FIRST_POSITION
+    writer = gguf.GGUFWriter(wide, "bert" if family == "encoder" else config["model_type"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_block_count(config["num_hidden_layers"])
@@ -150,7 +153,10 @@ def _describe_encoder(writer: gguf.GGUFWriter, source: Path, config: Json) -> No
 def _encoder_tensors(source: Path, config: Json) -> Tensors:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.BERT, config["num_hidden_layers"])
     for name, weights in _mapped(source):
-        if not name.startswith("pooler"):
+        name = name.removeprefix("roberta.")
+        if "position_embeddings" in name:
+            weights = weights[-config["max_position_embeddings"] :]
+        if not name.startswith(("pooler", "classifier")):
             yield str(names.get_name(name, try_suffixes=(".weight", ".bias"))), weights
 
 

@@ -15,6 +15,10 @@ class Span:
     end: int
     text: str
 
+    def distance(self, other: "Span") -> int:
+        """The characters between the two, which is less than 0 if they overlap."""
+        return max(self.start - other.end, other.start - self.end)
+
 
 @dataclass(frozen=True)
 class Telling:
@@ -63,10 +67,11 @@ class Part:
 
 @dataclass(frozen=True)
 class Reading:
-    """A whole turn. Its parts are in order; those of a very long one leave gaps."""
+    """A turn, and its parts in order."""
 
     text: str
     parts: tuple[Part, ...]
+    whole: bool = True  # a very long turn is only skimmed
 
     def of(self, *acts: str) -> list[Part]:
         return [part for part in self.parts if part.act in acts]

@@ -1,0 +1,136 @@
+"""Turns the turn encoder's scores for one passage into parts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lumen_mind.understand._reading import Part, Span, State, Telling
+from lumen_models.encoder import ACTS, ATTRIBUTES, KINDS, SLOTS, STATES, Scores, Token
+
+Floats = NDArray[np.float32]
+_TOKEN_EVIDENCE = 0.3  # neighbours agree, so each token counts for less than a cut between parts
+_MAY_TELL, _WORTH_NAMING = 0.15, 0.01
+_FIRST_VALUE = 1 + len(SLOTS)  # in KINDS
+_AROUND_A_SPAN = " \t\n,.;:!?\"“”'‘’「」，。；：！？、"
+_OWNERS = ("who", "=pet")
+
+
+@dataclass(frozen=True)
+class _Found:
+    tokens: range
+    span: Span
+    kind: str
+    confidence: float
+
+
+class Passage:
+    """`scores` has a row for each of the encoder's inputs, and `tokens` stand at `place`."""
+
+    def __init__(self, text: str, tokens: Sequence[Token], scores: Scores, place: slice) -> None:
+        self._text, self._tokens = text, tokens
+        self._scores = {head: rows[place] for head, rows in scores.items()}
+        self._user = scores["owns"][0]
+        self._kinds = softmax(self._scores["kind"])
+
+    def parts(self) -> list[Part]:
+        stretches = [range(*ends) for ends in pairwise([*self._cuts(), len(self._tokens)])]
+        odds = [softmax(self._mean("act", stretch)) for stretch in stretches]
+        found = [list(self._spans(s, _telling(o))) for s, o in zip(stretches, odds, strict=True)]
+        owners = [span for spans in found for span in spans if span.kind in _OWNERS]
+        return [self._part(*each, owners) for each in zip(stretches, odds, found, strict=True)]
+
+    def _cuts(self) -> list[int]:
+        """Where each part starts, on the likeliest path of acts."""
+        acts = _TOKEN_EVIDENCE * np.log(softmax(self._scores["act"]) + 1e-9)
+        goes_on, opens = np.log(softmax(self._scores["opens_part"]) + 1e-9).T
+        best, paths = acts[0], [[0]] * len(ACTS)
+        for at in range(1, len(self._tokens)):
+            leader = int(best.argmax())
+            stay, cut = best + goes_on[at], best[leader] + opens[at] - 99 * self._inside_a_word(at)
+            fresh = [*paths[leader], at]
+            paths = [fresh if anew else path for anew, path in zip(cut > stay, paths, strict=True)]
+            best = np.maximum(stay, cut) + acts[at]
+        return paths[int(best.argmax())]
+
+    def _spans(self, stretch: range, telling: float) -> Iterator[_Found]:
+        runs: list[list[int]] = []
+        for at in stretch:
+            follows = bool(runs) and runs[-1][-1] == at - 1
+            if self._inside_a_word(at):
+                runs[-1:] = [[*runs[-1], at]] if follows else runs[-1:]
+            elif self._kinds[at, 0] < 0.55:
+                goes_on, opens = self._scores["opens_span"][at]
+                if follows and goes_on > opens:
+                    runs[-1].append(at)
+                else:
+                    runs.append([at])
+        for run in runs:
+            chances = self._kinds[run].mean(0)
+            last = len(KINDS) if telling > _MAY_TELL else _FIRST_VALUE
+            kind, tokens = 1 + int(chances[1:last].argmax()), range(run[0], run[-1] + 1)
+            alike = chances[_FIRST_VALUE:] if kind >= _FIRST_VALUE else chances[1:_FIRST_VALUE]
+            if (span := self._span(tokens, _AROUND_A_SPAN)).text and alike.sum() > 0.2:
+                yield _Found(tokens, span, KINDS[kind], float(alike.sum()))
+
+    def _part(
+        self, stretch: range, odds: Floats, found: list[_Found], owners: list[_Found]
+    ) -> Part:
+        slots = defaultdict(list)
+        for each in found:
+            if each.kind in SLOTS:
+                slots[each.kind].append(each.span)
+        tellings = (
+            Telling(
+                value.kind[1:],
+                value.span,
+                cast(State, STATES[int(self._mean("state", value.tokens).argmax())]),
+                self._owner(value, owners),
+                min(slots.get("key", ()), key=value.span.distance, default=None),
+                value.confidence * _telling(odds),
+            )
+            for value in found
+            if value.kind not in SLOTS
+        )
+        return Part(
+            ACTS[int(odds.argmax())],
+            self._span(stretch, " \t\n"),
+            {slot: tuple(spans) for slot, spans in slots.items()},
+            tuple(tellings),
+            ["", *ATTRIBUTES][int(self._mean("asked", stretch).argmax())],
+            {ACTS[n]: float(odds[n]) for n in np.flatnonzero(odds > _WORTH_NAMING)},
+        )
+
+    def _owner(self, value: _Found, owners: list[_Found]) -> Span | None:
+        others = [owner for owner in owners if owner is not value]
+        keys = [self._user, *(self._scores["owns"][owner.tokens[0]] for owner in others)]
+        best = int((np.stack(keys) @ self._scores["seeks"][value.tokens[0]]).argmax())
+        return others[best - 1].span if best else None
+
+    def _mean(self, head: str, tokens: range) -> Floats:
+        return np.asarray(self._scores[head][tokens.start : tokens.stop].mean(0))
+
+    def _inside_a_word(self, at: int) -> bool:
+        start = self._tokens[at].start
+        seam = self._text[max(start - 1, 0) : start + 1]
+        return at > 0 and seam.isascii() and seam.isalnum()
+
+    def _span(self, tokens: range, unwanted: str) -> Span:
+        start, end = self._tokens[tokens[0]].start, self._tokens[tokens[-1]].end
+        words = self._text[start:end].lstrip(unwanted)
+        start = end - len(words)
+        words = words.rstrip(unwanted)
+        return Span(start, start + len(words), words)
+
+
+def _telling(odds: Floats) -> float:
+    return float(odds[ACTS.index("tell")] + odds[ACTS.index("remember")])
+
+
+def softmax(scores: Floats) -> Floats:
+    raised = np.exp(scores - scores.max(-1, keepdims=True))
+    return np.asarray(raised / raised.sum(-1, keepdims=True))

@@ -1,0 +1,17 @@
+"""Loads the two readers."""
+
+from lumen_mind.understand._pairs import PairReader
+from lumen_mind.understand._reader import Reader
+from lumen_models._fetch import Tell, tell_stderr
+from lumen_models.encoder import Encoder, Tokenizer
+
+_loaded: list[tuple[Reader, PairReader]] = []
+
+
+def load_readers(tell: Tell = tell_stderr) -> tuple[Reader, PairReader]:
+    """One pair serves the whole process. Their bases are fetched on first use."""
+    if not _loaded:
+        tokenizer = Tokenizer(tell)
+        reader = Reader(tokenizer, Encoder("turn", tell))
+        _loaded.append((reader, PairReader(tokenizer, Encoder("pair", tell))))
+    return _loaded[0]

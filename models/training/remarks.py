@@ -1,0 +1,64 @@
+"""Reads the blocks of remarks in `data/pairs/`."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+_MARK = re.compile(r"\{(\w+)\|(\w+)\|([^{}]+)\}")
+
+
+@dataclass(frozen=True)
+class Mark:
+    topic: str
+    mine: bool
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    marks: tuple[Mark, ...]
+
+    def topic_of(self, words: str) -> str:
+        values = ((self.text[mark.start : mark.end], mark.topic) for mark in self.marks)
+        return next((topic for value, topic in values if words in value or value in words), "")
+
+
+@dataclass(frozen=True)
+class Block:
+    told: Remark
+    answered: list[tuple[str, str]]  # a question, and the words that answer it
+    unanswered: list[str]
+    ending: list[Remark]
+    keeping: list[Remark]
+    idle: list[str]
+
+
+def blocks_in(*paths: Path) -> list[Block]:
+    found: list[dict[str, list[str]]] = []
+    for line in (line for path in paths for line in path.read_text("utf-8").split("\n")):
+        if line.startswith("T "):
+            found.append(defaultdict(list))
+        if line.strip() and not line.startswith("#"):
+            found[-1][line[0]].append(line[2:].strip())
+    return [
+        Block(
+            _remark(lines["T"][0]),
+            [(asked, span) for asked, _, span in (q.partition(" => ") for q in lines["Q"])],
+            lines["N"],
+            [_remark(line) for line in lines["E"]],
+            [_remark(line) for line in lines["K"]],
+            lines["Z"],
+        )
+        for lines in found
+    ]
+
+
+def _remark(line: str) -> Remark:
+    marks = []
+    for mark in _MARK.finditer(line):
+        start = len(_MARK.sub(r"\3", line[: mark.start()]))
+        marks.append(Mark(mark[1], mark[2] == "me", start, start + len(mark[3])))
+    return Remark(_MARK.sub(r"\3", line), tuple(marks))

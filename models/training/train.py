@@ -1,0 +1,96 @@
+"""Trains the `turn` or the `pair` reader, and writes its weights. Run again, it resumes."""
+
+import argparse
+import random
+from pathlib import Path
+
+import pair_task
+import torch
+import turn_data
+import turn_task
+from fitting import fit, outputs
+from markup import Turn
+from network import Network
+from remarks import blocks_in
+
+from lumen_models.encoder import MAX_TOKENS, Tokenizer
+
+DATA = Path(__file__).with_name("data")
+WEIGHTS = Path(__file__).parents[1] / "lumen_models" / "encoder" / "weights"
+_TEMPERATURES = [tenths / 10 for tenths in range(7, 30)]
+_HELD_OUT = 14  # one block of remarks in so many is kept for calibration
+
+
+def train_pair(options: argparse.Namespace) -> None:
+    tokenizer, blocks = Tokenizer(), blocks_in(*sorted(DATA.glob("pairs/*.txt")))
+    held_out = pair_task.pairs(tokenizer, blocks[::_HELD_OUT])
+    del blocks[::_HELD_OUT]
+    epochs = [pair_task.pairs(tokenizer, blocks) for _ in range(options.epochs or 3)]
+    network = Network(options.base or "minilm-mmarco", 5, pair_task.HEADS)
+    fit(network, epochs, pair_task.loss, 1.3e-4, options.progress)
+    judged = [
+        (pair, float(odds))
+        for scores, batch in outputs(network, held_out)
+        for pair, odds in zip(batch, pair_task.verdicts(scores, batch), strict=True)
+    ]
+    extras = {}
+    for head in ("answers", "ends"):
+        odds = torch.tensor([odds for pair, odds in judged if pair.head == head])
+        holds = torch.tensor([pair.holds for pair, _ in judged if pair.head == head])
+        extras[f"temperature.{head}"] = min(
+            _TEMPERATURES,
+            key=lambda t: torch.nn.functional.binary_cross_entropy_with_logits(
+                odds / t, holds.float()
+            ),
+        )
+        found, spared = (odds[holds] > 0).float().mean(), (odds[~holds] < 0).float().mean()
+        print(f"{head}: yes {found:.3f}, no {spared:.3f} of {len(odds)} held-out pairs")
+    network.save(options.out, extras)
+
+
+def train_turn(options: argparse.Namespace) -> None:
+    tokenizer = Tokenizer()
+
+    def tagged(turns: list[Turn]) -> list[turn_task.Tagged]:
+        examples = (turn_task.tagged(tokenizer, turn) for turn in turns)
+        return [example for example in examples if len(example.ids) <= MAX_TOKENS]
+
+    epochs = [tagged(turn_data.epoch(DATA, options.public)) for _ in range(options.epochs or 5)]
+    epochs = [random.sample(epoch, int(len(epoch) * options.share)) for epoch in epochs]
+    network = Network(options.base or "minilm-multilingual", 4, turn_task.HEADS)
+    fit(network, epochs, turn_task.loss, 3e-4, options.progress)
+    validation = tagged(turn_data.written(*sorted(DATA.glob("validation/*-turns.txt"))))
+    judged = list(outputs(network, validation))
+    extras = turn_task.skimming(epochs[0])
+    for head in ("act", "asked", "kind", "state"):
+
+        def miss(temperature: float, head: str = head) -> float:
+            missed = [turn_task.misses(s[head] / temperature, b, head)[0] for s, b in judged]
+            return float(torch.cat(missed).mean())
+
+        best = extras[f"temperature.{head}"] = min(_TEMPERATURES, key=miss)
+        print(f"{head}: validation loss {miss(best):.3f} at temperature {best}")
+    network.save(options.out, extras)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("reader", choices=("turn", "pair"))
+    parser.add_argument("--base", help="a catalogue name")
+    parser.add_argument("--epochs", type=int)
+    parser.add_argument("--public", type=Path, help="the folder of public data, for `turn`")
+    parser.add_argument("--share", type=float, default=1, help="of each epoch, for a quick trial")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--out", type=Path, help="where the weights go")
+    options = parser.parse_args()
+    options.out = options.out or WEIGHTS / f"{options.reader}.npz"
+    options.progress = options.out.with_suffix(".progress")
+    random.seed(options.seed)
+    torch.manual_seed(options.seed)
+    if options.reader == "turn" and not options.public:
+        parser.error("give --public: models/training/README.md says what that folder holds")
+    (train_turn if options.reader == "turn" else train_pair)(options)
+
+
+if __name__ == "__main__":
+    main()
