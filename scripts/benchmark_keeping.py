@@ -16,14 +16,14 @@ from pathlib import Path
 
 import psutil
 
-from lumen_memory._forget import erase, plan_for_text
 from lumen_memory._keeping.backups import backup_steps, list_backups
 from lumen_memory._keeping.check import check_memory
 from lumen_memory._keeping.recovery import recover
 from lumen_memory._log import append
-from lumen_memory._scrub import rewrite
 from lumen_memory._settings import save_setting
 from lumen_memory._store import FILE_NAME, Store
+from lumen_memory.forget import erase, plan_for_text
+from lumen_memory.forget.scrub import rewrite
 
 TURNS_AN_HOUR = 40
 

@@ -26,12 +26,12 @@ from synthetic_life import Language, add_cards, add_turns, in_a_hurry, turn_id
 
 from lumen_memory._embedder import Embedder
 from lumen_memory._facts import edit_fact
-from lumen_memory._forget import erase, plan_for_facts
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._search import Searcher
 from lumen_memory._settings import save_setting
 from lumen_memory._store import FILE_NAME, Store
 from lumen_memory._words import terms
+from lumen_memory.forget import erase, plan_for_facts
 from lumen_mind._events import Token
 from lumen_mind._loading import load_embedder
 from lumen_mind._mind import Mind

@@ -15,7 +15,7 @@ from typing import Any
 from lumen_memory._errors import StoreError
 from lumen_memory._records import Record, get_record, put_record, records, remove_record
 from lumen_memory._store import Store, new_id
-from lumen_memory._tombstones import is_buried
+from lumen_memory.forget.tombstones import is_buried
 
 EVENT = "event"
 MAX_CHARACTERS = 20_000_000

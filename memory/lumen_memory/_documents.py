@@ -12,9 +12,8 @@ from datetime import datetime
 from difflib import SequenceMatcher
 from typing import Self
 
-from lumen_memory._log import MASK
+from lumen_memory._log import MASK, Span
 from lumen_memory._store import Store
-from lumen_memory._tombstones import Span
 
 ID_PREFIX = "doc"
 _DIGEST = 14

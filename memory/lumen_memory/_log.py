@@ -17,6 +17,7 @@ MAX_TURN_CHARACTERS = 100_000
 # replicas that forgot different parts of it can merge.
 MASK = "\ufffc"
 
+Span = tuple[int, int]  # a start and an end in a text
 Role = Literal["user", "assistant"]
 # A `note` is a fact's source that nobody said in a conversation: an edit, or an imported row.
 Kind = Literal["turn", "note", "tool", "compaction", "branch_summary"]

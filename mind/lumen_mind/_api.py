@@ -10,13 +10,13 @@ from typing import Self
 from lumen_memory import StoreError
 from lumen_memory._facts import NOTES, select_facts
 from lumen_memory._facts import Fact as StoredFact
-from lumen_memory._forget import erase, plan_for_text
 from lumen_memory._home import find_home
 from lumen_memory._index import update_index
 from lumen_memory._log import append
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
+from lumen_memory.forget import erase, plan_for_text
 from lumen_mind._events import Token
 from lumen_mind._learning.learner import Learner
 from lumen_mind._loading import load_embedder

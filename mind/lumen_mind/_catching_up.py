@@ -4,9 +4,9 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from lumen_memory._errors import setbacks
-from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
-from lumen_memory._tombstones import last_forgetting
+from lumen_memory.forget.scrub import scrub
+from lumen_memory.forget.tombstones import last_forgetting
 from lumen_mind._consolidation import Consolidator
 from lumen_mind._conversation import Conversation
 from lumen_mind._events import Announcement, Event, Forgot

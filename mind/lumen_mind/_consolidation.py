@@ -9,9 +9,9 @@ from lumen_memory._embedder import Embedder
 from lumen_memory._index import catch_up_index, update_index
 from lumen_memory._keeping.upkeep import Upkeep, back_up_if_due
 from lumen_memory._mirror import refresh_mirror, take_in_edits
-from lumen_memory._scrub import scrub
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
+from lumen_memory.forget.scrub import scrub
 from lumen_mind._learning.learner import Learner
 from lumen_mind._learning.second_opinion import SecondOpinion
 from lumen_models import ModelError

@@ -11,8 +11,8 @@ from lumen_memory._errors import reworded
 from lumen_memory._log import Entry, storable
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
-from lumen_memory._tombstones import drop_unspoken
 from lumen_memory._words import is_chinese
+from lumen_memory.forget.tombstones import drop_unspoken
 from lumen_mind._catching_up import CatchingUp
 from lumen_mind._consolidation import Consolidator
 from lumen_mind._conversation import Conversation

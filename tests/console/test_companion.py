@@ -18,7 +18,7 @@ from lumen_device._screen.wrap import wrap
 from lumen_memory._log import all_turns
 from lumen_memory._store import Store
 from lumen_memory._sync.server import SyncServer
-from lumen_memory._tombstones import bury
+from lumen_memory.forget.tombstones import bury
 from lumen_mind._mind import Mind
 from lumen_mind._slash import COMMANDS
 from lumen_mind._tools.schedule import pending

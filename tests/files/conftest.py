@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from lumen_memory._forget import erase, plan_for_text
 from lumen_memory._importing.importer import import_file
 from lumen_memory._store import Store
+from lumen_memory.forget import erase, plan_for_text
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from lumen_memory._importing.batches import undo_import
 from lumen_memory._importing.importer import import_file
 from lumen_memory._log import MASK, all_turns, unmasked
 from lumen_memory._records import records
-from lumen_memory._tombstones import masked
+from lumen_memory.forget.tombstones import masked
 
 MANUAL = "# Boiler\n\nBleed it yearly.\nThe panel opens with tamarind.\n\n压力保持在一巴。"
 

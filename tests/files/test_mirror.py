@@ -13,9 +13,9 @@ from lumen_memory._log import Entry, add_entry, all_turns, append
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._mirror.markup import escaped, split_marks, unescaped
 from lumen_memory._records import INSTRUCTION, identity, put_record, records
-from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
-from lumen_memory._tombstones import bury
+from lumen_memory.forget.scrub import scrub
+from lumen_memory.forget.tombstones import bury
 
 KNOWN = {("user", "lives in", "Tromsø"), ("user", "grows", "salsify"), ("小芳", "喜欢", "围棋")}
 

@@ -8,8 +8,8 @@ from lumen_memory._facts import add_fact, current_facts, plain_claim
 from lumen_memory._importing.batches import past_imports, undo_import
 from lumen_memory._log import all_turns, append
 from lumen_memory._schema import SYNCED
-from lumen_memory._scrub import scrub
 from lumen_memory._sync.merge import merge_rows
+from lumen_memory.forget.scrub import scrub
 
 
 def texts(store):

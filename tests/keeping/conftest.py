@@ -2,7 +2,6 @@ import pytest
 
 from lumen_memory._cards import update_next_card
 from lumen_memory._facts import Claim, add_fact
-from lumen_memory._forget import erase, plan_for_text
 from lumen_memory._index import update_index
 from lumen_memory._keeping.backups import backup_steps
 from lumen_memory._log import all_turns, append
@@ -10,6 +9,7 @@ from lumen_memory._records import put_record
 from lumen_memory._schema import SYNCED
 from lumen_memory._store import Store
 from lumen_memory._sync.session import answer, synchronize
+from lumen_memory.forget import erase, plan_for_text
 
 
 class Memory(Store):

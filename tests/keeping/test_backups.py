@@ -3,13 +3,14 @@ from datetime import timedelta
 
 import pytest
 
-from lumen_memory import StoreError, _scrub
+from lumen_memory import StoreError
 from lumen_memory._cards import cards, edit_card
 from lumen_memory._clock import Clock
 from lumen_memory._keeping import backups, upkeep
 from lumen_memory._keeping.backups import backup_steps, list_backups
 from lumen_memory._keeping.upkeep import Upkeep
 from lumen_memory._schema import SYNCED
+from lumen_memory.forget import scrub as scrubbing
 
 
 def rows_in(backup):
@@ -134,7 +135,7 @@ def test_forgetting_in_the_middle_of_a_backup(memory, steps, files_holding):
 
 
 def test_a_large_memory_is_rewritten_after_a_rest(memory, monkeypatch, files_holding):
-    monkeypatch.setattr(_scrub, "REWRITTEN_AT_ONCE", 0)
+    monkeypatch.setattr(scrubbing, "REWRITTEN_AT_ONCE", 0)
     keeper, statements = Upkeep(memory), []
     rest(keeper)
     memory.live(300).connection.set_trace_callback(statements.append)

@@ -15,7 +15,7 @@ import pytest
 from lumen_memory import StoreError
 from lumen_memory._home import write_privately
 from lumen_memory._keeping.recovery import recover
-from lumen_memory._scrub import scrub
+from lumen_memory.forget.scrub import scrub
 from lumen_mind._mind import Mind
 from lumen_models._chat import never
 

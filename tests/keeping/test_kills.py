@@ -15,8 +15,8 @@ from lumen_memory._importing import importer
 from lumen_memory._keeping.check import check_memory
 from lumen_memory._keeping.recovery import recover
 from lumen_memory._log import append
-from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
+from lumen_memory.forget.scrub import scrub
 
 KILLS = int(os.environ.get("KILLS", "4"))
 RELEASED = Path(__file__).parents[1] / "memory" / "released" / "format-1" / "memory.sql"

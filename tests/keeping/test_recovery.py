@@ -7,14 +7,14 @@ import pytest
 
 from lumen_memory import StoreError, _sharing
 from lumen_memory._errors import DamagedError
-from lumen_memory._forget import plan_for_text
 from lumen_memory._keeping.check import check_memory
 from lumen_memory._keeping.recovery import recover
 from lumen_memory._log import append
 from lumen_memory._records import get_record, put_record, remove_record, set_identity
-from lumen_memory._scrub import scrub
 from lumen_memory._search import Searcher
-from lumen_memory._tombstones import bury
+from lumen_memory.forget import plan_for_text
+from lumen_memory.forget.scrub import scrub
+from lumen_memory.forget.tombstones import bury
 
 PAGE = 4096
 

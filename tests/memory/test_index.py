@@ -14,7 +14,7 @@ from lumen_memory._log import MASK, add_entry
 from lumen_memory._recall.tables import rebuild
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
-from lumen_memory._tombstones import bury
+from lumen_memory.forget.tombstones import bury
 
 
 class Renamed:

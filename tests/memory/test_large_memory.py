@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from lumen_memory import _cards
 from lumen_memory._cards import cards, cards_within, get_card, update_next_card
 from lumen_memory._facts import add_fact, select_facts, superseded_values
-from lumen_memory._forget import _like, _pattern, erase, plan_for_text
 from lumen_memory._index import update_index
 from lumen_memory._recall.fact_words import facts_about
 from lumen_memory._store import Store
+from lumen_memory.forget.plans import _like, _pattern, erase, plan_for_text
 
 
 def steps_of(store, work):

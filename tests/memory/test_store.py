@@ -8,12 +8,12 @@ from lumen_memory import StoreError
 from lumen_memory._cards import cards, cards_within, update_next_card
 from lumen_memory._clock import Clock
 from lumen_memory._facts import current_facts, edit_fact, history
-from lumen_memory._forget import erase, plan_for_text
 from lumen_memory._index import update_index
 from lumen_memory._log import all_turns, append
 from lumen_memory._records import put_record, records
 from lumen_memory._settings import load_section, save_setting
 from lumen_memory._store import Store
+from lumen_memory.forget import erase, plan_for_text
 
 
 def texts(store):

@@ -7,12 +7,12 @@ import pytest
 from lumen_memory._cards import update_next_card
 from lumen_memory._clock import Clock
 from lumen_memory._facts import Claim, add_fact
-from lumen_memory._forget import erase, plan_for_text
 from lumen_memory._log import append
 from lumen_memory._schema import SYNCED
 from lumen_memory._store import Store
 from lumen_memory._sync.messages import UnreachableError
 from lumen_memory._sync.session import answer, synchronize
+from lumen_memory.forget import erase, plan_for_text
 
 START = datetime(2027, 6, 16, 10, 0).astimezone()
 

@@ -4,7 +4,6 @@ import pytest
 
 from lumen_memory._cards import edit_card, get_card
 from lumen_memory._facts import amend_fact, current_facts, edit_fact, history, select_facts
-from lumen_memory._forget import erase, plan_for_entries, plan_for_facts
 from lumen_memory._importing.batches import undo_import
 from lumen_memory._importing.importer import import_file
 from lumen_memory._index import update_index
@@ -16,6 +15,7 @@ from lumen_memory._sync.merge import merge_rows
 from lumen_memory._sync.messages import SyncError, UnreachableError
 from lumen_memory._sync.rows import RowError
 from lumen_memory._sync.session import answer
+from lumen_memory.forget import erase, plan_for_entries, plan_for_facts
 
 SECRET = "The spare fob is behind the marjoram."
 either_forgets = pytest.mark.parametrize("forgetter", ["laptop", "device"])

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from lumen_memory._forget import erase, plan_for_text
+from lumen_memory.forget import erase, plan_for_text
 from lumen_mind._tools import schedule
 
 

@@ -7,7 +7,6 @@ from lumen_host._web.views import Route, existing_fact
 from lumen_memory._cards import edit_card, get_card
 from lumen_memory._errors import StoreError
 from lumen_memory._facts import amend_fact, edit_fact
-from lumen_memory._forget import Plan, erase, plan_for_entries, plan_for_facts, plan_for_text
 from lumen_memory._importing import batches
 from lumen_memory._importing.importer import import_file
 from lumen_memory._log import get_entry, storable
@@ -16,6 +15,7 @@ from lumen_memory._records import INSTRUCTION, get_record, put_record, remove_re
 from lumen_memory._store import Store
 from lumen_memory._sync.messages import Message, SyncError, field, optional_text
 from lumen_memory._words import counted
+from lumen_memory.forget import Plan, erase, plan_for_entries, plan_for_facts, plan_for_text
 
 MAX_FIELD_CHARACTERS = 1000
 PREVIEW_LINES = 50

@@ -4,11 +4,11 @@ import click
 
 from lumen_memory._commands.program import Workspace, print_json
 from lumen_memory._facts import select_facts
-from lumen_memory._forget import erase, plan_for_text
 from lumen_memory._mirror import refresh_mirror
-from lumen_memory._scrub import copies_mention, scrub
 from lumen_memory._text_files import printable
-from lumen_memory._tombstones import SCRUB_DUE
+from lumen_memory.forget import erase, plan_for_text
+from lumen_memory.forget.scrub import copies_mention, scrub
+from lumen_memory.forget.tombstones import SCRUB_DUE
 
 
 @click.command()

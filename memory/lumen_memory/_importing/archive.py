@@ -14,7 +14,7 @@ from lumen_memory._sync.journal import SKILLS, open_journal
 from lumen_memory._sync.merge import merge_rows
 from lumen_memory._sync.rows import RowChecker
 from lumen_memory._sync.skills import adopt_skill, pack_skill, scan_skills
-from lumen_memory._tombstones import is_buried
+from lumen_memory.forget.tombstones import is_buried
 
 ARCHIVE = "lumen_archive"
 _SKILLS = "skills"

@@ -7,9 +7,9 @@ from datetime import datetime
 from lumen_memory._errors import StoreError
 from lumen_memory._importing.generations import withdraw
 from lumen_memory._records import get_record, put_record, records, remove_record
-from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
-from lumen_memory._tombstones import SCRUB_DUE
+from lumen_memory.forget.scrub import scrub
+from lumen_memory.forget.tombstones import SCRUB_DUE
 
 IMPORT = "import"  # a record: {"name": the file's, "at": ISO time}
 

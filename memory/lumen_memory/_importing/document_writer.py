@@ -6,9 +6,9 @@ from functools import cached_property
 from lumen_memory._documents import ID_PREFIX, digests_of, document_id, forgotten_in, get_document
 from lumen_memory._importing.generations import first_generation, standing, withdraw
 from lumen_memory._importing.items import Report, Text
-from lumen_memory._log import MASK
+from lumen_memory._log import MASK, Span
 from lumen_memory._store import Store
-from lumen_memory._tombstones import Span, bury, masked
+from lumen_memory.forget.tombstones import bury, masked
 
 
 class DocumentWriter:

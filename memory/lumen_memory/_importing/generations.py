@@ -6,8 +6,9 @@ generation: the same id with one more mark. The tombstone's own id tells the two
 
 from dataclasses import dataclass
 
+from lumen_memory._log import Span
 from lumen_memory._store import Store
-from lumen_memory._tombstones import GENERATION_MARK, SCRUB_DUE, WITHDRAWN, Span, enforce
+from lumen_memory.forget.tombstones import GENERATION_MARK, SCRUB_DUE, WITHDRAWN, enforce
 
 
 @dataclass(frozen=True)

@@ -33,9 +33,9 @@ from lumen_memory._importing.items import (
 from lumen_memory._importing.source import Source, cleaned
 from lumen_memory._importing.turn_writer import TurnWriter
 from lumen_memory._mirror import refresh_mirror
-from lumen_memory._scrub import scrub
 from lumen_memory._store import Store, new_id
 from lumen_memory._words import shortened
+from lumen_memory.forget.scrub import scrub
 
 # One transaction's worth: few enough that a running Echo never waits long for the lock.
 _ITEMS_AT_ONCE = 2000

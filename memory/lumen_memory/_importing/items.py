@@ -7,8 +7,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from lumen_memory._errors import StoreError
-from lumen_memory._log import Role
-from lumen_memory._tombstones import Span
+from lumen_memory._log import Role, Span
 from lumen_memory._words import counted
 
 MAX_LISTED_PROBLEMS = 50

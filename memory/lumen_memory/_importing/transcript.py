@@ -8,8 +8,7 @@ from typing import Any
 from lumen_memory._importing.items import Item, Remark, Turn, each_record
 from lumen_memory._importing.source import Source
 from lumen_memory._importing.times import read_time
-from lumen_memory._log import MAX_TURN_CHARACTERS, Role, storable
-from lumen_memory._tombstones import Span
+from lumen_memory._log import MAX_TURN_CHARACTERS, Role, Span, storable
 
 ROLES: dict[str, Role] = {"user": "user", "human": "user", "assistant": "assistant"}
 _MAX_LABEL_CHARACTERS = 200

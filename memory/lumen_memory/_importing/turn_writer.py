@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from lumen_memory._importing.generations import standing
 from lumen_memory._importing.items import Report, Turn
-from lumen_memory._log import entry_id
+from lumen_memory._log import Span, entry_id
 from lumen_memory._store import Store
-from lumen_memory._tombstones import Span, bury, masked
+from lumen_memory.forget.tombstones import bury, masked
 
 PAUSE = timedelta(minutes=30)  # ends a conversation that the file does not name
 

@@ -18,11 +18,11 @@ from lumen_memory._keeping.check import is_whole
 from lumen_memory._keeping.salvage import Record, read_records
 from lumen_memory._log import MASK
 from lumen_memory._schema import SYNCED
-from lumen_memory._scrub import REWRITE_DUE
 from lumen_memory._store import Store
 from lumen_memory._sync.merge import merge_rows
 from lumen_memory._sync.rows import Row, RowChecker
-from lumen_memory._tombstones import SCRUB_DUE, WITHDRAWN, bury, graves, masked
+from lumen_memory.forget.scrub import REWRITE_DUE
+from lumen_memory.forget.tombstones import SCRUB_DUE, WITHDRAWN, bury, graves, masked
 
 NOUNS = {"entries": "turn", "facts": "fact", "documents": "document", "records": "other record"}
 # Lost writes may live on in a laptop. New ones must outrank them, as they come later.

@@ -11,10 +11,10 @@ from lumen_memory._index import update_index
 from lumen_memory._keeping.backups import list_backups
 from lumen_memory._keeping.rebuild import Rebuild
 from lumen_memory._keeping.salvage import log_of
-from lumen_memory._scrub import scrub
 from lumen_memory._sharing import alone_in
 from lumen_memory._store import FILE_NAME, Store
 from lumen_memory._words import counted
+from lumen_memory.forget.scrub import scrub
 
 _COPIES_KEPT = 3
 _INDEXED_AT_ONCE = 5000  # rows; the rest waits for idle time, so that Echo can talk meanwhile

@@ -7,8 +7,8 @@ from datetime import timedelta
 from lumen_memory._cancelling import Cancelled, never
 from lumen_memory._errors import StoreError, setbacks
 from lumen_memory._keeping.backups import Backup, backup_steps, list_backups, mark_of
-from lumen_memory._scrub import REWRITE_DUE, rewrite
 from lumen_memory._store import Store
+from lumen_memory.forget.scrub import REWRITE_DUE, rewrite
 
 BACKUP_EVERY = timedelta(hours=1)
 REST_BEFORE_REWRITE_S = 300

@@ -116,7 +116,7 @@ def _refresh(store: Store, only_if_edited: bool, cancelled: Cancelled) -> list[s
         # The edits are committed before any file is replaced, so a power cut loses no typing.
         messages, to_forget = _take_in(store)
         if to_forget:
-            from lumen_memory._forget import erase, plan_for_facts  # which imports this module
+            from lumen_memory.forget import erase, plan_for_facts  # which imports this module
 
             erase(store, plan_for_facts(store, to_forget))
         with store.transaction():

@@ -17,7 +17,7 @@ from lumen_memory._sync.repeats import erasing_repeats
 from lumen_memory._sync.rows import Row
 from lumen_memory._sync.skills import adopt_skill, pack_skill
 from lumen_memory._sync.vectors import VECTORS, adopt_vectors, pack_vectors
-from lumen_memory._tombstones import WITHDRAWN
+from lumen_memory.forget.tombstones import WITHDRAWN
 
 # Small enough that a running Echo never waits long for the write lock.
 BATCH_CHANGES = 2500

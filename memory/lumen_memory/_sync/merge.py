@@ -12,7 +12,7 @@ from lumen_memory._log import MASK
 from lumen_memory._records import IDENTITY
 from lumen_memory._store import Store
 from lumen_memory._sync.rows import Row, RowChecker
-from lumen_memory._tombstones import (
+from lumen_memory.forget.tombstones import (
     EMPTIED_ENTRY,
     ONE_VERSION,
     SCRUB_DUE,

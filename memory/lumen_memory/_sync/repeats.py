@@ -12,8 +12,8 @@ from lumen_memory._facts import get_fact
 from lumen_memory._records import IDENTITY, get_record, remove_record
 from lumen_memory._store import Store
 from lumen_memory._sync.journal import Link
-from lumen_memory._tombstones import bury
 from lumen_memory._words import terms
+from lumen_memory.forget.tombstones import bury
 
 _TOLD = (
     "select id, conversation, text from entries where role = 'user' "

@@ -15,13 +15,13 @@ from zeroconf import Error as ZeroconfError
 
 from lumen_memory._clock import Clock
 from lumen_memory._errors import StoreError
-from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
 from lumen_memory._sync import discovery, keys
 from lumen_memory._sync.http import JsonHandler, Listener, RefusedError
 from lumen_memory._sync.messages import MAX_BATCH_BYTES, MAX_PAIRING_BYTES, PROTOCOL, Message, field
 from lumen_memory._sync.pairing import Offer, no_offer
 from lumen_memory._sync.session import answer
+from lumen_memory.forget.scrub import scrub
 
 # A paired laptop may be long at its own work between two requests.
 PAIRED_PATIENCE_S = 600

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from lumen_memory._index import update_index
 from lumen_memory._mirror import refresh_mirror, take_in_edits
-from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
 from lumen_memory._sync import journal, messages
 from lumen_memory._sync.batches import is_empty, make_batch, take_batch
@@ -14,6 +13,7 @@ from lumen_memory._sync.messages import Message, SyncError, optional_text, texts
 from lumen_memory._sync.skills import scan_skills
 from lumen_memory._sync.vectors import watch_vectors
 from lumen_memory._words import counted
+from lumen_memory.forget.scrub import scrub
 
 # Two quiet copies agree within three rounds. One that is being written to never quite does.
 MAX_ROUNDS = 10

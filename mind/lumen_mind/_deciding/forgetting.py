@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from lumen_memory._facts import USER, Fact, get_fact, select_facts
-from lumen_memory._forget import (
+from lumen_memory._log import Entry, ancestry
+from lumen_memory._store import Store
+from lumen_memory._words import content_words
+from lumen_memory.forget import (
     Plan,
     erase,
     plan_for_entries,
@@ -14,9 +17,6 @@ from lumen_memory._forget import (
     plan_for_facts,
     plan_for_text,
 )
-from lumen_memory._log import Entry, ancestry
-from lumen_memory._store import Store
-from lumen_memory._words import content_words
 from lumen_mind._deciding.turn import Turn
 from lumen_mind._deciding.wishes import read_wish
 from lumen_mind._language import lexicon as lex

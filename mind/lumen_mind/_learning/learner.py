@@ -10,8 +10,8 @@ from lumen_memory._facts import USER, Claim, Fact, add_fact, amend_fact, history
 from lumen_memory._log import Entry, ancestry, get_entry
 from lumen_memory._recall.fact_words import facts_about
 from lumen_memory._store import Store
-from lumen_memory._tombstones import graves
 from lumen_memory._words import content_words, is_chinese
+from lumen_memory.forget.tombstones import graves
 from lumen_mind._language import lexicon as lex
 from lumen_mind._language.beings import chain, mentions
 from lumen_mind._language.clauses import is_question, trimmed

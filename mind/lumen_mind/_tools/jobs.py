@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 from lumen_memory._log import unmasked
 from lumen_memory._store import Store
-from lumen_memory._tombstones import last_forgetting
 from lumen_memory._when import find_periods
 from lumen_memory._words import sentences, shortened
+from lumen_memory.forget.tombstones import last_forgetting
 from lumen_mind._request import Outcome, Request
 from lumen_mind._tools.dialogue import (
     best_matches,

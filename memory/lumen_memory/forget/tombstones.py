@@ -10,10 +10,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lumen_memory._cards import basis_of
-from lumen_memory._log import MASK, Entry
+from lumen_memory._log import MASK, Entry, Span
 from lumen_memory._store import Store
 
-Span = tuple[int, int]
 SCRUB_DUE = "scrub_due"  # set while forgotten words may linger in indexes and on the disk
 # As a fact's span: this version goes, and the rest of its thread stays.
 ONE_VERSION: Span = (0, 0)

@@ -15,7 +15,7 @@ from lumen_memory._index import purge_index
 from lumen_memory._keeping.backups import backup_paths, forget_in_backups, rewrite_backups
 from lumen_memory._mirror import rewrite_mirror
 from lumen_memory._store import Store, new_id
-from lumen_memory._tombstones import SCRUB_DUE
+from lumen_memory.forget.tombstones import SCRUB_DUE
 
 REWRITE_DUE = "rewrite_due"
 REWRITTEN_AT_ONCE = 32 * 2**20  # bytes of memory, even while someone waits for a reply

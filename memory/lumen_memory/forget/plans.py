@@ -8,13 +8,13 @@ from unicodedata import normalize
 
 from lumen_memory._errors import StoreError
 from lumen_memory._facts import Fact, history, select_facts
-from lumen_memory._log import MASK, Entry, get_entry, speakers
+from lumen_memory._log import MASK, Entry, Span, get_entry, speakers
 from lumen_memory._records import IDENTITY, records, remove_record
-from lumen_memory._scrub import scrub
 from lumen_memory._store import Store
-from lumen_memory._tombstones import ONE_VERSION, SCRUB_DUE, Span, bury
 from lumen_memory._when import find_periods
 from lumen_memory._words import HAN, content_words, sentences, shortened
+from lumen_memory.forget.scrub import scrub
+from lumen_memory.forget.tombstones import ONE_VERSION, SCRUB_DUE, bury
 
 _WEEKDAY = re.compile(
     r"(?:every |on )?\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b"
