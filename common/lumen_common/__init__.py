@@ -1,5 +1,6 @@
 """What every part of Echo shares."""
 
 from lumen_common._says import Language, listed, say
+from lumen_common._words import Tie, ties, word_class
 
-__all__ = ["Language", "listed", "say"]
+__all__ = ["Language", "Tie", "listed", "say", "ties", "word_class"]

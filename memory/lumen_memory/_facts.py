@@ -98,6 +98,14 @@ def subjects(store: Store) -> list[str]:
     return [row[0] for row in store.query("select distinct subject from facts")]
 
 
+def fact_names(store: Store) -> list[tuple[str, str]]:
+    """Each subject with each name that it has had, the current ones last."""
+    rows = store.query(
+        f"select subject, value from facts where topic = 'name' order by not {_SUPERSEDED}, seq"
+    )
+    return [(subject, name) for subject, name in rows]
+
+
 def superseded_values(store: Store) -> list[tuple[str, str]]:
     """The value and id of each version that is history. It reads only the revised threads."""
     rows = store.query(

@@ -27,7 +27,7 @@ def train_pair(options: argparse.Namespace) -> None:
     del blocks[::_HELD_OUT]
     epochs = [pair_task.pairs(tokenizer, blocks) for _ in range(options.epochs or 3)]
     network = Network(options.base or "minilm-mmarco", 5, pair_task.HEADS)
-    fit(network, epochs, pair_task.loss, 1.3e-4, options.progress)
+    fit(network, epochs, pair_task.loss, 1.3e-4, options.out.with_suffix(".progress"))
     judged = [
         (pair, float(odds))
         for scores, batch in outputs(network, held_out)
@@ -55,10 +55,17 @@ def train_turn(options: argparse.Namespace) -> None:
         examples = (turn_task.tagged(tokenizer, turn) for turn in turns)
         return [example for example in examples if len(example.ids) <= MAX_TOKENS]
 
-    epochs = [tagged(turn_data.epoch(DATA, options.public)) for _ in range(options.epochs or 5)]
-    epochs = [random.sample(epoch, int(len(epoch) * options.share)) for epoch in epochs]
     network = Network(options.base or "minilm-multilingual", 4, turn_task.HEADS)
-    fit(network, epochs, turn_task.loss, 3e-4, options.progress)
+    rounds = sorted(DATA.glob("turns/*/"), key=lambda folder: int(folder.name))[: options.rounds]
+    for number in range(1, len(rounds) + 1):
+        random.seed(options.seed + number)
+        epochs = [
+            tagged(random.sample(turns, int(len(turns) * options.share)))
+            for _ in range(options.epochs or 2)
+            for turns in [turn_data.epoch(DATA, rounds[:number], options.public)]
+        ]
+        progress = options.out.with_suffix(f".{number}.progress")
+        fit(network, epochs, turn_task.loss, 3e-4 if number == 1 else 2e-4, progress)
     validation = tagged(turn_data.written(*sorted(DATA.glob("validation/*-turns.txt"))))
     judged = list(outputs(network, validation))
     extras = turn_task.skimming(epochs[0])
@@ -80,11 +87,11 @@ def main() -> None:
     parser.add_argument("--epochs", type=int)
     parser.add_argument("--public", type=Path, help="the folder of public data, for `turn`")
     parser.add_argument("--share", type=float, default=1, help="of each epoch, for a quick trial")
+    parser.add_argument("--rounds", type=int, help="stop after so many rounds of data")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--out", type=Path, help="where the weights go")
     options = parser.parse_args()
     options.out = options.out or WEIGHTS / f"{options.reader}.npz"
-    options.progress = options.out.with_suffix(".progress")
     random.seed(options.seed)
     torch.manual_seed(options.seed)
     if options.reader == "turn" and not options.public:

@@ -28,8 +28,10 @@ def written(*paths: Path) -> list[Turn]:
     return [parse(line) for path in paths for _, line in lines_of(path)]
 
 
-def epoch(data: Path, public_data: Path) -> list[Turn]:
-    ours = written(*sorted(data.glob("turns/*.txt")))
+def epoch(data: Path, rounds: Sequence[Path], public_data: Path) -> list[Turn]:
+    """The last round's turns, which are new, come twice."""
+    folders = [*rounds, *rounds[1:][-1:]]
+    ours = written(*(path for folder in folders for path in sorted(folder.glob("*.txt"))))
     questions = [turn.context for turn in ours if turn.context and turn.context not in CUES]
     plain = [turn for turn in ours if not turn.context]
     turns = [*ours, *public.requests(public_data)]

@@ -1,0 +1,146 @@
+"""The people and pets that facts are about: "my son", "Ollie" and 儿子 are one."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from lumen_common import Language, Tie, say, ties, word_class
+from lumen_memory._facts import USER, fact_names, subjects
+from lumen_memory._store import Store
+from lumen_memory._words import folded, is_han, units
+
+
+@dataclass(frozen=True)
+class Being:
+    subjects: tuple[str, ...]  # that its facts are filed under; new ones go under the first
+    tie: str = ""  # in the user's words: "little brother"
+    name: str = ""
+
+    @property
+    def subject(self) -> str:
+        return self.subjects[0]
+
+    def label(self, language: Language, *, named: bool = True) -> str:
+        """As Echo speaks of it: "your son Ollie"."""
+        if self.subject == USER:
+            return say(language, "facts.you")
+        if not self.tie:
+            return self.name
+        name = self.name if named else ""
+        return say(language, "facts.label", tie=self.tie, name=name).strip()
+
+
+ME = Being((USER,))
+
+
+class People:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._known: tuple[object, list[Being]] = (None, [])
+
+    def all(self) -> list[Being]:
+        """All but the user."""
+        if self._known[0] != (version := self._store.local("facts_changed")):
+            self._known = (version, self._gather())
+        return self._known[1]
+
+    def wipe(self) -> None:
+        self._known = (None, [])
+        links.cache_clear()
+
+    def of(self, subject: str) -> Being:
+        if subject == USER:
+            return ME
+        found = (being for being in self.all() if subject in being.subjects)
+        return next(found, None) or new_being(subject)
+
+    def called(self, words: str) -> list[Being]:
+        """Those that the words mean: by name, else by that very tie, else by a kindred one."""
+        words = bare(words)
+        if folded(words) in word_class("myself"):
+            return [ME]
+        wanted, everyone = links(words), self.all()
+        return (
+            [being for being in everyone if is_name_of(words, being.name)]
+            or [being for being in everyone if being.tie and links(being.tie) == wanted]
+            or [being for being in everyone if _are_kindred(links(being.tie), wanted)]
+        )
+
+    def named_in(self, text: str) -> list[Being]:
+        words = f" {' '.join(units(text))} "
+        return [
+            being
+            for being in self.all()
+            if (name := " ".join(units(being.name)))
+            and (name if is_han(name) and len(name) > 1 else f" {name} ") in words.replace("'s", "")
+        ]
+
+    def _gather(self) -> list[Being]:
+        names = defaultdict(list)  # the current one last
+        for subject, name in fact_names(self._store):
+            names[subject].append(name)
+        beings: list[Being] = []
+        others = [subject for subject in subjects(self._store) if subject != USER]
+        for subject in sorted(others, key=lambda subject: subject not in names):
+            if own := names.get(subject):
+                tie = min((subject.removesuffix(name) for name in own), key=len).strip()
+                beings.append(Being((subject,), tie if new_being(tie).tie else "", own[-1]))
+                continue
+            bearers = [b for b in beings if any(is_name_of(subject, n) for n in names[b.subject])]
+            if len(bearers) == 1:
+                known = beings.pop(beings.index(bearers[0]))
+                beings.append(Being((*known.subjects, subject), known.tie, known.name))
+            else:
+                beings.append(new_being(subject))
+        return beings
+
+
+def new_being(subject: str) -> Being:
+    """A subject is a name if it has a capital, or is Chinese and holds no tie."""
+    is_a_tie = any(link.name in _TIE_NAMES for link in links(subject))
+    is_a_name = not is_a_tie and (subject[:1].isupper() or is_han(subject))
+    return Being((subject,), name=subject) if is_a_name else Being((subject,), tie=subject)
+
+
+def bare(words: str) -> str:
+    """Without "my" and the like."""
+    words = words.strip().removesuffix("'s").removesuffix("’s")
+    for owning in word_class("owning"):
+        lead = owning if is_han(owning) else f"{owning} "
+        if words.lower().startswith(lead) and len(words) > len(lead):
+            return words[len(lead) :]
+    return words
+
+
+def is_name_of(words: str, name: str) -> bool:
+    """The whole name, or one word of it."""
+    given, whole = units(words), units(name)
+    if len(given) == 1 and is_han(given[0]):
+        return given == whole or (len(given[0]) > 1 and folded(name).endswith(given[0]))
+    return bool({*given} - {*word_class("titles")}) and {*given} <= {*whole}
+
+
+@lru_cache(maxsize=4096)
+def links(words: str) -> tuple[Tie, ...]:
+    """The ties along "sister's husband", in either language."""
+    words = folded(words).replace("-", " ")
+    steps = [words] if words in ties() else words.replace("'s ", "的").split("的")
+    return tuple(_tie(step) for step in steps if step)
+
+
+def _tie(words: str) -> Tie:
+    rest = " ".join(word for word in words.split() if word not in word_class("qualifiers"))
+    forms = [words, rest, rest.removesuffix("s")]
+    found = next((ties()[form] for form in forms if form in ties()), None)
+    breed = ties().get(rest.rpartition(" ")[2])  # "border collie"
+    return found or (breed if breed and "pet" in breed.broader else Tie(rest.removesuffix("s")))
+
+
+def _are_kindred(one: tuple[Tie, ...], other: tuple[Tie, ...]) -> bool:
+    return len(one) == len(other) > 0 and all(
+        a == b or a.name in b.broader or b.name in a.broader
+        for a, b in zip(one, other, strict=True)
+    )
+
+
+_TIE_NAMES = frozenset(tie.name for tie in ties().values())

@@ -1,0 +1,168 @@
+"""Answers a question about the user's life from what they said. No chat model writes these."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lumen_memory._facts import USER, Fact, get_fact
+from lumen_memory._store import Store
+from lumen_memory._log import get_entry
+from lumen_memory._when import format_date, with_dates
+from lumen_memory._words import folded, is_chinese, sentences
+from lumen_memory.queries import facts_on
+from lumen_mind.dialogue import Answer, Turn
+from lumen_mind.learn import (
+    MOSTLY_ONE_VALUE,
+    ONE_VALUE,
+    ONE_VALUE_A_KEY,
+    Being,
+    Learner,
+    as_sentence,
+    attribute_of,
+    is_pronoun,
+    joined,
+    state_of,
+    turned,
+)
+from lumen_mind.recall.lookup import Evidence, Lookup, Query
+from lumen_mind.recall.note_finder import NoteFinder
+from lumen_mind.recall.notes import Note
+from lumen_mind.understand import Part
+
+SECRET = "secret"  # in a turn's data: it is never volunteered
+ANSWERS = 0.0  # the log-odds above which a remark is taken to answer
+_NEAR, _AS_GOOD = -1.5, 2.0
+_MOST_SAID, _LONGEST_QUOTE = 4, 150
+_ALL_OF_THEM = ("allergy", "medicine", "hobby", "pet", "health", "diet", "kin")
+
+
+class Answers:
+    def __init__(self, store: Store, lookup: Lookup, learner: Learner, notes: NoteFinder) -> None:
+        self._store, self._lookup, self._learner, self._notes = store, lookup, learner, notes
+
+    def query(self, part: Part, turn: Turn, leaf: str | None, text: str = "") -> Query:
+        """With a pronoun replaced by whom it means. `leaf` is the entry before the turn."""
+        people, text, who = self._learner.people, text or part.text, part.slot("who")
+        beings = [being for words in part.each("who") for being in people.called(words)]
+        if is_pronoun(who):
+            beings = [focus] if (focus := self._learner.focus(leaf)) else []
+            label = turned(beings[0].label("zh" if is_chinese(text) else "en")) if beings else ""
+            text, who = text.replace(who, label or who, 1), label and (beings[0].name or beings[0].tie)
+        elif not who and (beings := people.named_in(text)):
+            who = beings[0].name
+        asked_in = turn.entry.id if turn.entry else ""
+        return Query(text, part.attribute, who, tuple(beings), turn.speaker, asked_in)
+
+    def answer(self, query: Query, turn: Turn, *, before: bool = False) -> Answer:
+        """`before` asks for the value that held earlier."""
+        found = self._lookup.find(query)
+        if sure := [each for each in found if each.odds > ANSWERS]:
+            return self._told(query, turn, sure, before)
+        for near in found[:1]:
+            is_secret = near.remark.entry.data.get(SECRET)
+            if near.odds > _NEAR and near.filed_so and not is_secret:
+                answer = self._told(query, turn, [near], before)
+                say = turn.say("recall.unsure", known=answer.say)
+                return replace(answer, did="memory.unsure", say=say, keywords=[])
+        return unknown(turn)
+
+    def from_documents(self, query: Query, turn: Turn) -> Answer | None:
+        if not (found := self._lookup.in_documents(query)):
+            return None
+        hit, words = found
+        note = Note(words, False, "document", hit.ref, source=hit.source_id, why="it answers")
+        say = turn.say("recall.document", name=hit.source_id, words=words)
+        return Answer("memory.answer", say, [note], cue="memory")
+
+    def before(self, turn: Turn, notes: Sequence[Note]) -> Answer | None:
+        """For "and before that?", about a fact that the last reply gave."""
+        facts = (get_fact(self._store, note.ref) for note in notes if note.kind == "fact")
+        return self._earlier(turn, [fact for fact in facts if fact])
+
+    def _earlier(self, turn: Turn, facts: Sequence[Fact]) -> Answer | None:
+        for fact in facts:
+            if earlier := self._lookup.earlier_versions(fact)[-1:]:
+                say = _quoting(turn, "recall.before", earlier[0], earlier[0].quote)
+                notes = [self._notes.of_fact(earlier[0], "it held before")]
+                return Answer("memory.answer", say, notes, cue="memory")
+        return None
+
+    def _told(self, query: Query, turn: Turn, sure: list[Evidence], before: bool) -> Answer:
+        best = sure[0]
+        facts = self._facts(query, sure)
+        if before and (earlier := self._earlier(turn, facts)):
+            return earlier
+        outdated = not all(fact.current for fact in best.remark.facts)
+        if not facts and outdated:
+            return unknown(turn)
+        said = list(dict.fromkeys(self._stated(fact, turn) for fact in facts))
+        notes = [self._notes.of_fact(fact, best.why) for fact in facts]
+        # Unless both readers agree on the fact, the user's own words are the safer answer.
+        plain = best.filed_so or outdated or best.remark.restated or len(facts) > len(best.facts)
+        plain |= len(best.remark.facts) == 1 and folded(best.words) in folded(joined(said))
+        if not (facts and plain):
+            entry, words = best.remark.entry, _quotable(best)
+            spoken = Fact(USER, "", best.words, words, entry=entry.id, said_at=entry.at)
+            said = [_quoting(turn, "recall.told", spoken, words)]
+            notes = notes or [self._notes.of_fact(spoken, best.why)]
+        elif query.attribute == "date" and facts[0].topic == "did" and not facts[0].held:
+            said.append(turn.say("recall.told_on", day=_day(facts[0], turn)))
+        keywords = [fact.value for fact in facts] or [best.words]
+        return Answer("memory.answer", joined(said), notes, keywords=keywords, cue="memory")
+
+    def _facts(self, query: Query, sure: list[Evidence]) -> list[Fact]:
+        """As they stand now: the best evidence's, and those that are as much an answer."""
+        facts = list(sure[0].facts)
+        if facts and (attribute := attribute_of(facts[0])) == query.attribute:
+            alike = [e for e in sure[1:] if e.filed_so and e.odds > sure[0].odds - _AS_GOOD]
+            if attribute not in (*ONE_VALUE, *ONE_VALUE_A_KEY) or len(query.beings) > 1:
+                facts += [fact for each in alike for fact in each.facts]
+            if attribute in _ALL_OF_THEM or (attribute == "name" and len(query.beings) > 1):
+                subjects = [s for being in query.beings for s in being.subjects] or None
+                subjects = [facts[0].subject] if query.is_about_the_user else subjects
+                same = facts_on(self._store, subjects, [facts[0].topic], newest=_MOST_SAID)
+                facts += [fact for fact in same if state_of(fact) == "now" and self._is_open(fact)]
+        standing = {f.id: f for f in map(self._lookup.as_it_stands, facts) if f}
+        chosen = list(standing.values())[:_MOST_SAID]
+        newest_first = bool(chosen) and attribute_of(chosen[0]) in MOSTLY_ONE_VALUE
+        return sorted(chosen, key=lambda fact: (fact.said_at, fact.span), reverse=newest_first)
+
+    def _is_open(self, fact: Fact) -> bool:
+        entry = get_entry(self._store, fact.entry)
+        return bool(entry and not entry.speaker and not entry.data.get(SECRET))
+
+    def _stated(self, fact: Fact, turn: Turn) -> str:
+        if fact.topic == "change" or is_chinese(fact.statement) != (turn.language == "zh"):
+            return _quoting(turn, "recall.told", fact, fact.quote)
+        if turn.speaker and fact.statement.startswith(f"{turn.speaker}: "):
+            return as_sentence(turned(fact.statement.removeprefix(f"{turn.speaker}: ")))
+        return named(fact, self._learner.people.of(fact.subject), turn)
+
+
+def named(fact: Fact, being: Being, turn: Turn) -> str:
+    """The fact's statement, with its owner's present name."""
+    short, full = (being.label(turn.language, named=named) for named in (False, True))
+    statement, owns = fact.statement, fact.statement[len(short) :].startswith(("'", "的"))
+    if fact.topic == "name" or being.name in statement or owns:
+        return statement
+    return as_sentence(full + statement[len(short) :]) if folded(statement).startswith(folded(short)) else statement
+
+
+def unknown(turn: Turn) -> Answer:
+    return Answer("memory.unknown", turn.say("recall.unknown"), cue="memory")
+
+
+def _quotable(evidence: Evidence) -> str:
+    """The whole remark if it is short, or else the sentence that answers."""
+    text = evidence.remark.text
+    parts = (text[slice(*span)] for span in sentences(text))
+    within = next((part for part in parts if evidence.words in part), text)
+    return text if len(text) <= _LONGEST_QUOTE else within
+
+
+def _quoting(turn: Turn, key: str, fact: Fact, words: str) -> str:
+    quote = with_dates(words.strip(), fact.said_at, turn.language)
+    return turn.say(key, day=_day(fact, turn), quote=quote)
+
+
+def _day(fact: Fact, turn: Turn) -> str:
+    return format_date(fact.said_at.date(), turn.language == "zh")

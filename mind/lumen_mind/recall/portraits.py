@@ -1,0 +1,45 @@
+"""A few sentences on what matters most about the user, or about someone in their life."""
+
+from collections.abc import Sequence
+
+from lumen_memory._facts import Fact
+from lumen_memory._log import get_entry
+from lumen_memory._store import Store
+from lumen_memory.queries import facts_on, pinned_facts
+from lumen_mind.dialogue import Answer, Turn
+from lumen_mind.learn import ME, Being, People, joined, state_of, topic_of
+from lumen_mind.recall.answers import SECRET, unknown
+from lumen_mind.recall.note_finder import NoteFinder
+
+_MOST = 7
+# PINs and the like are left out: someone else may be listening.
+_BY_WEIGHT = """name age home job employer school allergy health medicine diet status pet kin hobby
+    birthday origin favourite like dislike trait routine plan vehicle thing""".split()
+
+
+def portrait(
+    beings: Sequence[Being], turn: Turn, store: Store, people: People, notes: NoteFinder
+) -> Answer:
+    subjects = [subject for being in beings for subject in being.subjects]
+    topics = [topic_of(attribute) for attribute in _BY_WEIGHT]
+    facts = [fact for fact in pinned_facts(store, newest=_MOST) if fact.subject in subjects]
+    filed = facts_on(store, subjects, topics, newest=2)
+    facts += [fact for fact in filed if state_of(fact) == "now"]
+    if list(beings) == [ME]:
+        named = (being.subject for being in people.all() if being.tie and being.name)
+        facts[_MOST - 2 : _MOST - 2] = facts_on(store, list(named), ["name"], newest=50)[:2]
+    facts = facts or facts_on(store, subjects, ["", "did", "event"], newest=3)
+    shown = {fact.statement: fact for fact in facts if not _is_secret(store, fact)}
+    if not (chosen := list(shown.values())[:_MOST]):
+        return Answer("memory.unknown", turn.say("recall.nothing_yet")) if ME in beings else unknown(turn)
+    return Answer(
+        "memory.answer",
+        joined([fact.statement for fact in chosen]),
+        [notes.of_fact(fact, "part of the portrait") for fact in chosen],
+        cue="memory",
+    )
+
+
+def _is_secret(store: Store, fact: Fact) -> bool:
+    entry = get_entry(store, fact.entry)
+    return bool(entry and entry.data.get(SECRET))
