@@ -7,10 +7,10 @@ import click
 from lumen_memory._commands.program import Workspace
 from lumen_mind._consolidation import consolidate
 from lumen_mind._conversation import Conversation
-from lumen_mind._learning.learner import Learner
 from lumen_mind._loading import load_consolidation_model, load_embedder
 from lumen_mind._lock import claim_home
-from lumen_mind._reader import Reader
+from lumen_mind.learn import Learner
+from lumen_mind.understand import load_readers
 
 
 @click.command()
@@ -40,5 +40,5 @@ def sleep(workspace: Workspace, model: str) -> None:
         conversation = Conversation(store)
         conversation.repair()
         conversation.end()
-        for problem in consolidate(store, embedder, Learner(store, Reader(embedder)), adviser):
+        for problem in consolidate(store, embedder, Learner(store, *load_readers()), adviser):
             click.echo(problem, err=True)

@@ -26,8 +26,8 @@ def converse(home: Path, model: str) -> None:
                 print_json({"ready": True})
             case Token(text):
                 print_json({"token": text})
-            case Reply(text, recalled):
-                print_json({"reply": text, "recalled": recalled})
+            case Reply(text, recalled, did=did):
+                print_json({"reply": text, "did": did, "recalled": recalled})
             case Announcement(kind, text):
                 print_json({"event": kind, "text": text})
             case Failure(message, fatal=False):

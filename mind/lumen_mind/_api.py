@@ -18,10 +18,10 @@ from lumen_memory._search import Searcher
 from lumen_memory._store import Store
 from lumen_memory.forget import erase, plan_for_text
 from lumen_mind._events import Token
-from lumen_mind._learning.learner import Learner
 from lumen_mind._loading import load_embedder
 from lumen_mind._mind import Mind
-from lumen_mind._reader import Reader
+from lumen_mind.learn import Learner
+from lumen_mind.understand import load_readers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,7 +111,7 @@ class Echo:
 
     @cached_property
     def _learner(self) -> Learner:
-        return Learner(self._store, Reader(load_embedder(self._home)))
+        return Learner(self._store, *load_readers())
 
     @cached_property
     def _searcher(self) -> Searcher:

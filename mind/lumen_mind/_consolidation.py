@@ -6,14 +6,15 @@ from contextlib import suppress
 from lumen_memory import StoreError
 from lumen_memory._cards import update_next_card
 from lumen_memory._embedder import Embedder
+from lumen_memory._errors import setbacks
 from lumen_memory._index import catch_up_index, update_index
 from lumen_memory._keeping.upkeep import Upkeep, back_up_if_due
 from lumen_memory._mirror import refresh_mirror, take_in_edits
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
 from lumen_memory.forget.scrub import scrub
-from lumen_mind._learning.learner import Learner
-from lumen_mind._learning.second_opinion import SecondOpinion
+from lumen_memory.queries import more_unlearned_than
+from lumen_mind.learn import Learner, Reviewer
 from lumen_models import ModelError
 from lumen_models._chat import Cancelled, ChatModel
 
@@ -22,17 +23,18 @@ _LEARNED_AT_ONCE = 16  # turns; a larger import or sync waits until Echo is idle
 # Writing a large memory's editable files takes seconds, in long steps, so it waits for a lull.
 _LARGE_BYTES, _QUIET_S = 32 * 2**20, 30
 _RETRY_S = 600
+_REVIEWED_AT_ONCE = 4
 
 
 class Consolidator:
     def __init__(
-        self, store: Store, embedder: Embedder, learner: Learner, adviser: ChatModel | None
+        self, store: Store, embedder: Embedder, learner: Learner, searcher: Searcher,
+        adviser: ChatModel | None,
     ) -> None:
         self._store, self._embedder, self._learner = store, embedder, learner
         self._upkeep = Upkeep(store)
-        self._opinion = adviser and SecondOpinion(
-            store, Searcher(store, embedder), learner, adviser
-        )
+        self._opinion = adviser and Reviewer(store, searcher, learner, adviser)
+        self._reviewer = Reviewer(store, searcher, learner)
         self._merged_at: int | None = None
         self._mirror_due_at: float | None = None
         self._opinion_due_at = 0.0
@@ -49,10 +51,15 @@ class Consolidator:
 
     def catch_up(self) -> None:
         """The little that a turn can wait for."""
-        if not self._store.value("select 1 from unlearned limit 1 offset ?", [_LEARNED_AT_ONCE]):
-            while self._learner.learn_next():
+        if not more_unlearned_than(self._store, _LEARNED_AT_ONCE):
+            while self._learner.learn_next(only_short=True):
                 pass
         catch_up_index(self._store, self._embedder)
+
+    def review(self) -> None:
+        """Before an answer from memory, so that it gives no fact which the last turns ended."""
+        with setbacks():
+            self._reviewer.catch_up(_REVIEWED_AT_ONCE)
 
     def step(self) -> bool:
         """What follows each change. False, with nothing written, once all is done."""
@@ -61,6 +68,7 @@ class Consolidator:
         return (
             update_index(self._store, self._embedder, limit=_PASSAGES_A_STEP)
             or self._learner.learn_next()
+            or self._reviewer.step()
             or update_next_card(self._store)
             or self._merge_duplicates()
         )
@@ -107,11 +115,11 @@ def consolidate(
     while learner.learn_next():
         pass
     learner.merge_duplicates()
-    if adviser:
-        update_index(store, embedder)
-        opinion = SecondOpinion(store, Searcher(store, embedder), learner, adviser)
+    update_index(store, embedder)
+    for judge in dict.fromkeys([None, adviser]):
+        reviewer = Reviewer(store, Searcher(store, embedder), learner, judge)
         try:
-            while opinion.step():
+            while reviewer.step():
                 pass
         except ModelError as error:
             problems.append(str(error))

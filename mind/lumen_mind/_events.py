@@ -22,6 +22,7 @@ class Reply:
     text: str
     recalled: tuple[str, ...] = ()
     interrupted: bool = False
+    did: str = "talk"  # what the turn was taken for
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from lumen_memory._embedder import Embedder
 from lumen_memory._errors import explained
 from lumen_memory._settings import load_section
+from lumen_mind.understand import PairReader, Reader, load_readers
 from lumen_models._catalogue import Listing, chat_models, defaults
 from lumen_models._chat import ChatModel
 from lumen_models._fetch import Tell, locate, tell_stderr
@@ -101,16 +102,16 @@ def load_chat_model(home: Path, choice: str = "", tell: Tell = tell_stderr) -> C
     return FallbackChat(_open_server(home, address, "replies", tell), local, tell)
 
 
-def load_models(home: Path, choice: str, tell: Tell) -> tuple[ChatModel, Embedder]:
-    """Both at once, since each takes a core for a second or more."""
+def load_models(home: Path, choice: str, tell: Tell) -> tuple[ChatModel, Embedder, tuple[Reader, PairReader]]:
+    """All at once, since each takes a core for a while."""
     locate_chat_model(home, choice, tell)  # downloads go one at a time
     path = locate(chat_settings(home).embedding, "embedding", tell)[0]
-    with ThreadPoolExecutor(1) as pool:
-        embedder = pool.submit(_embedder_at, path)
+    with ThreadPoolExecutor(2) as pool:
+        embedder, readers = pool.submit(_embedder_at, path), pool.submit(load_readers, tell)
         model = load_chat_model(home, choice, tell)
-    if embedder.exception():
+    if embedder.exception() or readers.exception():
         model.close()
-    return model, embedder.result()
+    return model, embedder.result(), readers.result()
 
 
 def load_consolidation_model(

@@ -1,22 +1,20 @@
 """The commands that start with a slash. They are no part of the conversation."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
 
 from lumen_memory import StoreError
 from lumen_memory._facts import select_facts
 from lumen_memory._log import Entry, conversation_entries
 from lumen_memory._records import INSTRUCTION, records, remove_record
 from lumen_memory._words import shortened
-from lumen_mind._clock_setting import set_clock
-
-if TYPE_CHECKING:
-    from lumen_mind._mind import Mind
+from lumen_mind.faculties import Faculties
+from lumen_mind.tools import set_clock
 
 COMMANDS = {
     "/help": "show this list",
-    "/why": "what the last reply recalled and why, and its exact prompt",
+    "/why": "how the last turn was read, what the reply recalled, and its exact prompt",
+    "/undo": "reverse the last change to reminders, events, lists, notes or instructions",
     "/facts": "what Echo knows about you",
     "/instructions": "list the standing instructions; `/instructions drop N` revokes one",
     "/private": "go off the record, or back on",
@@ -37,26 +35,28 @@ def is_command(text: str) -> bool:
     return word.startswith("/") and word[1:].isascii() and word[1:].isalpha()
 
 
-def run_command(mind: "Mind", line: str) -> str:
+def run_command(mind: Faculties, line: str, change_model: Callable[[str], None]) -> str:
     name, _, argument = line.strip().partition(" ")
     argument = argument.strip()
     match name.lower():
         case "/help":
             return "\n".join(f"{command} - {text}" for command, text in COMMANDS.items())
         case "/why":
-            return str(mind.trace or "Nothing has been said since Echo started or last forgot.")
+            return str(mind.session.trace or "Nothing has been said since Echo started or last forgot.")
         case "/facts":
             facts = select_facts(mind.store, "current", newest=50)
             return "\n".join(fact.statement for fact in facts) or "No facts yet."
         case "/instructions":
             return _instructions(mind, argument)
         case "/private":
-            reply = mind.presence.set_off_record(not mind.presence.off_record, chinese=False)
+            reply = mind.privacy.set_off_record(not mind.privacy.off_record, "en")
             mind.start_afresh()
             return reply
+        case "/undo":
+            return mind.tools.undo("en").say
         case "/model":
             if argument:
-                mind.change_model(argument)
+                change_model(argument)
             return f"The model is {mind.window.model.name}."
         case "/time":
             return set_clock(mind.store, line) or ""
@@ -73,15 +73,15 @@ def _number(argument: str, most: int) -> int:
     return int(argument)
 
 
-def _instructions(mind: "Mind", argument: str) -> str:
+def _instructions(mind: Faculties, argument: str) -> str:
     if argument and (rules := records(mind.store, INSTRUCTION)):
         remove_record(
             mind.store, rules[_number(argument.removeprefix("drop").strip(), len(rules)) - 1]
         )
-    return mind.directives.listing(chinese=False)
+    return mind.instructions.listing("en")
 
 
-def _move(mind: "Mind", command: str, argument: str) -> str:
+def _move(mind: Faculties, command: str, argument: str) -> str:
     conversation, store = mind.conversation, mind.store
     if command == "/new":
         conversation.end()
@@ -115,7 +115,7 @@ def _move(mind: "Mind", command: str, argument: str) -> str:
     return reply
 
 
-def _tree(mind: "Mind") -> Iterator[str]:
+def _tree(mind: Faculties) -> Iterator[str]:
     entries = conversation_entries(mind.store, mind.conversation.id)
     known = {entry.id for entry in entries}
     children: dict[str | None, list[Entry]] = defaultdict(list)

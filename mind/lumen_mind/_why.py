@@ -1,13 +1,16 @@
 """How the last reply came about. It is kept in RAM alone."""
 
 from dataclasses import dataclass
+from textwrap import indent
 
 from lumen_memory._browse import address_of
-from lumen_mind._deciding.turn import Answer
+from lumen_mind.dialogue import Answer
+from lumen_mind.understand import Reading
 
 
 @dataclass(frozen=True)
 class Trace:
+    reading: Reading
     answer: Answer
     learned: tuple[str, ...]
     prompt: str  # empty if code answered
@@ -15,7 +18,7 @@ class Trace:
     tokens_read: int
 
     def __str__(self) -> str:
-        lines = [f"Route: {self.answer.route}"]
+        lines = ["Read as:", indent(str(self.reading), "  "), f"Did: {self.answer.did}"]
         for note in self.answer.notes:
             stored = note.kind in ("turn", "fact", "card", "document")
             path = [address_of(note.kind, note.ref) if stored else note.kind]

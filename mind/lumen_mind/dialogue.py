@@ -64,3 +64,5 @@ class Answer:
     keywords: list[str] = field(default_factory=list)  # its results, which writing must include
     question: Question | None = None
     cue: str = ""  # tells the reader what a next turn may lean on: `schedule`, `list`, `sum`…
+    asked: Reading | None = None  # what the chat model answers, after `say` if there is one
+    on_reply: Callable[[str], None] | None = None  # is given the reply, once that is complete

@@ -11,13 +11,13 @@ from lumen_mind.learn._attributes import (
     topic_of,
 )
 from lumen_mind.learn._claims import is_pronoun
-from lumen_mind.learn._learner import Learner
+from lumen_mind.learn._learner import AT_ONCE, Learner
 from lumen_mind.learn._people import ME, Being, People, bare, links
 from lumen_mind.learn._person import as_sentence, joined, turned
 from lumen_mind.learn._review import Reviewer
 
 __all__ = [
-    "DEPENDENT", "ME", "MOSTLY_ONE_VALUE", "ONE_VALUE", "ONE_VALUE_A_KEY",
+    "AT_ONCE", "DEPENDENT", "ME", "MOSTLY_ONE_VALUE", "ONE_VALUE", "ONE_VALUE_A_KEY",
     "Being", "Learner", "People", "Reviewer",
     "as_sentence", "attribute_of", "bare", "is_pronoun", "joined", "kindred", "links", "state_of",
     "topic_of", "turned",

@@ -28,7 +28,7 @@ _OWN_WORDS = ("tell", "remember", "chat")
 
 class Learner:
     def __init__(self, store: Store, reader: Reader, pairs: PairReader) -> None:
-        self._store, self._reader, self._pairs = store, reader, pairs
+        self._store, self._reader, self.pairs = store, reader, pairs
         self.people = People(store)
 
     def learn_next(self, *, only_short: bool = False) -> bool:
@@ -64,6 +64,9 @@ class Learner:
         if is_pretence(self._store, entry):
             return []
         return self._reader.read(words, context_for(self._store, entry, words)).of(*_OWN_WORDS)
+
+    def is_own(self, entry: Entry, words: str) -> bool:
+        return bool(self.own_words(entry, words))
 
     def focus(self, leaf: str | None) -> Being | None:
         """Whom "he" or "she" means after this entry: whoever was last spoken of."""
@@ -131,7 +134,7 @@ class Learner:
             return None
         # Two values in one breath are both meant, unless one is said to have ended.
         earlier = [fact for fact in known if fact.entry != entry.id or told.is_a_change_from(fact)]
-        rivals = replaced(self._pairs, told, earlier)
+        rivals = replaced(self.pairs, told, earlier)
         if telling.state == "wrong" and not rivals:
             return None
         newer = [fact for fact in rivals if _outranks(fact, entry)] or self._successors(told, known)

@@ -13,7 +13,6 @@ from lumen_mind.learn._adviser import Exam, is_outdated
 from lumen_mind.learn._attributes import state_of
 from lumen_mind.learn._learner import Learner, fact_id
 from lumen_mind.learn._person import as_sentence, turned
-from lumen_mind.understand import PairReader
 from lumen_models._chat import Cancelled, ChatModel, never
 
 _MOST_ASKED = 4  # facts for each turn
@@ -31,11 +30,10 @@ class Reviewer:
         store: Store,
         searcher: Searcher,
         learner: Learner,
-        pairs: PairReader,
         adviser: ChatModel | None = None,
     ) -> None:
         self._store, self._searcher, self._learner = store, searcher, learner
-        self._pairs, self._adviser = pairs, adviser
+        self._pairs, self._adviser = learner.pairs, adviser
         self._exam = adviser and Exam(adviser)
         self._place = "reviewed_up_to" if adviser else "compared_up_to"
 

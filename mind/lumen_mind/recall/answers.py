@@ -73,10 +73,10 @@ class Answers:
         say = turn.say("recall.document", name=hit.source_id, words=words)
         return Answer("memory.answer", say, [note], cue="memory")
 
-    def before(self, turn: Turn, notes: Sequence[Note]) -> Answer | None:
+    def before(self, turn: Turn, notes: Sequence[Note], query: Query) -> Answer | None:
         """For "and before that?", about a fact that the last reply gave."""
         facts = (get_fact(self._store, note.ref) for note in notes if note.kind == "fact")
-        return self._earlier(turn, [fact for fact in facts if fact])
+        return self._earlier(turn, [f for f in facts if f and query.attribute in ("", attribute_of(f))])
 
     def _earlier(self, turn: Turn, facts: Sequence[Fact]) -> Answer | None:
         for fact in facts:

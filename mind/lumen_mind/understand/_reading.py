@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 State = Literal["now", "past", "end", "not", "soon", "wrong", "fix"]
+_PLAIN = 0.7
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,10 @@ class Reading:
 
     def of(self, *acts: str) -> list[Part]:
         return [part for part in self.parts if part.act in acts]
+
+    def is_plainly(self, *acts: str) -> bool:
+        """Whether the turn is surely one of these acts, and no more."""
+        return bool(self.parts) and all(part.chance(*acts) > _PLAIN for part in self.parts)
 
     def __str__(self) -> str:
         return "\n".join(line for part in self.parts for line in _described(part))

@@ -1,0 +1,217 @@
+"""Hands each part of a turn to whatever serves its act, and joins the answers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lumen_memory._words import content_words
+from lumen_mind.act._inquiries import Inquiries
+from lumen_mind.act._instructions import Instructions
+from lumen_mind.act._safety import Safety
+from lumen_mind.act._tasks import Task, Tasks, tasks_set_in, with_results
+from lumen_mind.dialogue import Answer, Question, Turn
+from lumen_mind.learn import joined
+from lumen_mind.recall.notes import Note
+from lumen_mind.session import Session
+from lumen_mind.tools import Toolbox, calculate
+from lumen_mind.understand import Part, Reader, Reading, Span
+
+LONGEST_REQUEST = 1200  # characters; anything longer is a paste, and gives no order
+# Acts that change something, by the `did` that they share. One is as good as another of its group.
+_CHANGES = {
+    "schedule.add": "remind alarm timer event",
+    "schedule.change": "schedule.cancel schedule.move snooze dismiss timer.pause timer.resume "
+    "timer.more timer.less",
+    "list.change": "list.add list.remove list.clear list.replace",
+    "note.change": "note.add note.delete",
+    "mail.send": "mail.send",
+    "instruct": "set.name set.creator set.place set.address rule rule.start rule.end rule.english "
+    "rule.chinese rule.shorter rule.longer rule.plain rule.drop greeting.on greeting.off",
+    "clock": "clock.set",
+    "undo": "undo",
+}
+# The chance of a change above which Echo makes it, and above which it asks whether to.
+_MAKES_IT, _ASKS, _READS = 0.6, 0.4, 0.35
+_FOR_THE_MODEL = ("world", "advice", "explain", "verse", "food")
+
+
+class Actor:
+    def __init__(
+        self,
+        reader: Reader,
+        tools: Toolbox,
+        inquiries: Inquiries,
+        instructions: Instructions,
+        tasks: Tasks,
+        safety: Safety,
+    ) -> None:
+        self._reader, self._tools, self._inquiries = reader, tools, inquiries
+        self._instructions, self._tasks, self._safety = instructions, tasks, safety
+
+    def act(self, turn: Turn, session: Session) -> Answer:
+        answer = (
+            self._safety.alarm(turn, session)
+            or _to_the_open_question(turn, session)
+            or self._on_tasks(turn, session)
+            or self._on_parts(turn, session)
+        )
+        if turn.entry:
+            session.tools.subject = _subject(turn.reading)
+        return answer
+
+    def _on_parts(self, turn: Turn, session: Session) -> Answer:
+        parts = turn.reading.parts if len(turn.text) <= LONGEST_REQUEST else ()
+        if not any(part.act in Toolbox.ACTS for part in parts if part.act not in ("home", "cannot")):
+            asks = turn.reading.of("ask", "tell", "remember", "quote") if parts else [None]
+            if not asks and (answer := self._extend(turn, session)):
+                return answer
+        answers = [answer for part in parts if (answer := self._on_part(part, turn, session))]
+        if not answers:
+            return self._talk(turn, session)
+        answer = _joined(answers, turn)
+        also_asks = [p for p in turn.reading.of(*_FOR_THE_MODEL) if p.chance(*_FOR_THE_MODEL) > 0.8]
+        if answer.say and not answer.question and also_asks and len(answers) < len(parts):
+            if answer.did not in ("safety", "memory.answer") or answer.asked:
+                talk = self._talk(replace(turn, reading=_only(also_asks)), session)
+                return replace(answer, asked=talk.asked, notes=talk.notes, keywords=talk.keywords)
+        return answer
+
+    def _on_part(self, part: Part, turn: Turn, session: Session) -> Answer | None:
+        did = next((did for did, acts in _CHANGES.items() if part.act in acts.split()), "")
+        sure = part.chance(*_CHANGES[did].split()) if did else part.confidence
+        if did and _ASKS <= sure < _MAKES_IT and turn.entry:
+
+            def go_ahead(_: Part, later: Turn) -> Answer | None:
+                return self._serve(part, replace(later, reading=turn.reading), session)
+
+            asked = turn.say(f"instructions.unsure_{did.replace('.', '_')}")
+            return Answer(did, asked, question=Question("confirm", go_ahead))
+        if part.act in (*Toolbox.ACTS, *Instructions.ACTS) and sure < (_MAKES_IT if did else _READS):
+            return None
+        return self._serve(part, turn, session)
+
+    def _serve(self, part: Part, turn: Turn, session: Session) -> Answer | None:
+        if part.act in Instructions.ACTS:
+            return self._instructions.handle(part, turn)
+        if part.act in ("food", "medicine"):
+            return self._safety.caution(part, turn)
+        if part.act in Toolbox.ACTS:
+            if part.act == "calculate":
+                part = with_results(part, self._tasks.referred_to(part))
+            if answer := self._tools.handle(part, turn, session.tools):
+                return answer
+        answer = self._inquiries.answer(part, turn, session)
+        if answer and answer.did == "memory.unknown" and part.act == "ask" and part.confidence < 0.95:
+            return self._extend(turn, session) or answer
+        return answer
+
+    def _extend(self, turn: Turn, session: Session) -> Answer | None:
+        """Saved routines, skills and MCP servers."""
+
+        def perform(step: str) -> Answer | None:
+            saved = replace(turn, reading=self._reader.read(step))
+            done = [self._tools.handle(p, saved, session.tools) for p in saved.reading.of(*Toolbox.ACTS)]
+            return _joined(answers, turn) if (answers := list(filter(None, done))) else None
+
+        return self._tools.extend(turn, session.tools, perform)
+
+    def _talk(self, turn: Turn, session: Session) -> Answer:
+        """The chat model answers. Writing must include the results and things that it names."""
+        answer = Answer("talk", asked=turn.reading)
+        for part in [] if turn.aside else turn.reading.parts:
+            for task in self._tasks.referred_to(part):
+                self._work_out(task, turn)
+                answer.notes.append(Note(task.line, kind="task", why="the request refers to it"))
+                answer.keywords += task.keywords
+        for thing in (thing for part in turn.reading.of("verse") for thing in part.each("what")):
+            asking = self._reader.read(turn.say("recall.what_is", thing=thing))
+            known = self._serve(asking.parts[0], replace(turn, reading=asking), session)
+            if known and known.keywords:
+                answer.notes += known.notes
+                answer.keywords += known.keywords[:1]
+        answer.keywords = list(dict.fromkeys(answer.keywords))
+        if answer.keywords or answer.notes:
+            return answer
+        return self._inquiries.with_notes(turn, session)
+
+    def _on_tasks(self, turn: Turn, session: Session) -> Answer | None:
+        if not turn.entry or len(turn.text) > LONGEST_REQUEST:
+            return None
+        entry, given = turn.entry.id, tasks_set_in(turn.reading)
+        for task, _ in given:
+            self._tasks.save(task, entry)
+        if len(given) > 1:
+            for part in turn.reading.of(*Instructions.ACTS):
+                self._on_part(part, turn, session)
+            return Answer("task", turn.say("instructions.tasks_taken", count=len(given)))
+        for part in turn.reading.of("task.do", "task.result"):
+            for task in [] if given else self._tasks.referred_to(part)[:1]:
+                if part.act == "task.result" and task.result:
+                    return Answer("task", task.line, keywords=task.keywords)
+                given = [(task, self._reader.read(task.text))]
+        if not given:
+            return None
+        task, reading = given[0]
+        answer = self._on_parts(replace(turn, reading=reading), session)
+        told = [telling.value.text for part in reading.parts for telling in part.tellings]
+        keywords = (answer.keywords if answer.say else []) or told
+        return replace(
+            answer, on_reply=lambda result: self._tasks.finish(task, result, keywords, entry)
+        )
+
+    def _work_out(self, task: Task, turn: Turn) -> None:
+        """A result that is needed before its task was called for, where code can give it."""
+        for part in [] if task.result else self._reader.read(task.text).parts:
+            if part.act == "calculate" and (done := calculate(part.slot("sum"))) and done.result:
+                task.result, task.keywords = done.sentence(turn.language), [done.result]
+            elif part.act in ("set.name", "set.creator", "remember"):
+                task.keywords += [*part.each("text"), *(t.value.text for t in part.tellings)]
+
+
+def _to_the_open_question(turn: Turn, session: Session) -> Answer | None:
+    """None if the turn is no answer to it, and is then handled like any other."""
+    question, parts = session.question, turn.reading.parts
+    if not isinstance(question, Question) or turn.aside or not parts:
+        return None
+    if turn.reading.is_plainly("no", "refrain"):
+        withdrawn = Answer("talk", turn.say("instructions.withdrawn"))
+        return question.on_refusal(turn) if question.on_refusal else withdrawn
+    if question.cue == "confirm":
+        return question.on_answer(parts[0], turn) if turn.reading.is_plainly("yes") else None
+    answers = (part for part in parts if part.chance("answer") > 0.3)
+    return question.on_answer(part, turn) if (part := next(answers, None)) else None
+
+
+def _joined(answers: Sequence[Answer], turn: Turn) -> Answer:
+    """The first names what was done, and the last that asks something has the open question."""
+    known = [answer for answer in answers if answer.did != "memory.unknown"]
+    said = [answer.say for answer in sorted(known or answers, key=lambda a: bool(a.question))]
+    if len(known) < len(answers) and any(answer.did == "memory.answer" for answer in known):
+        said.append(turn.say("recall.rest_unknown"))
+    elif known and len(known) < len(answers):
+        said.insert(0, turn.say("recall.unknown"))
+    return replace(
+        (known or answers)[0],
+        say=joined(list(dict.fromkeys(filter(None, said)))),
+        notes=[note for answer in answers for note in answer.notes],
+        calls=[call for answer in answers for call in answer.calls],
+        keywords=[word for answer in answers for word in answer.keywords],
+        question=next((answer.question for answer in reversed(answers) if answer.question), None),
+        cue=answers[-1].cue,
+    )
+
+
+def _only(parts: Sequence[Part]) -> Reading:
+    text = " ".join(part.text for part in parts)
+    return Reading(text, tuple(replace(p, span=Span(0, len(text), p.text)) for p in parts))
+
+
+def _subject(reading: Reading) -> str:
+    """What "it" would mean in the next turn."""
+    named = [
+        telling.value.text
+        for part in reading.parts
+        for telling in part.tellings
+        if telling.attribute in ("medicine", "event", "plan", "thing", "routine", "vehicle")
+    ]
+    named = named or [words for part in reading.parts for words in part.each("title")]
+    return next((words for words in reversed(named) if content_words(words)), "")

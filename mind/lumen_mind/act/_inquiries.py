@@ -1,0 +1,116 @@
+"""Answers what is asked of the memory, and finds the notes that the chat model may need."""
+
+from collections.abc import Callable
+
+from lumen_common.numbers import ordinal
+from lumen_memory._store import Store
+from lumen_memory.queries import facts_from
+from lumen_mind._conversation import Conversation
+from lumen_mind.cues import cues_of, without_form
+from lumen_mind.dialogue import Answer, Turn
+from lumen_mind.learn import ME, Being, People, as_sentence, joined
+from lumen_mind.recall.answers import Answers, unknown
+from lumen_mind.recall.note_finder import NoteFinder, time_note
+from lumen_mind.recall.notes import Note
+from lumen_mind.recall.portraits import portrait
+from lumen_mind.recall.recaps import earlier_turn, recap, source_of
+from lumen_mind.reply.window import Window
+from lumen_mind.session import Session
+from lumen_mind.understand import Part
+
+_OF_THEIR_LIFE = tuple(
+    "ask ask.before ask.list ask.count ask.total ask.since ask.order ask.profile".split()
+)
+# The chance that a part asks about the user, above which Echo looks, and says if it finds nothing.
+_LOOKS, _OWNS_UP = 0.12, 0.5
+_CARRIED_OVER, _FOLLOW_UP = 2, 60  # of the last reply's notes, for a question this short
+
+
+class Inquiries:
+    def __init__(
+        self,
+        store: Store,
+        conversation: Conversation,
+        window: Window,
+        people: People,
+        answers: Answers,
+        notes: NoteFinder,
+        review: Callable[[], None],
+    ) -> None:
+        """`review` looks for facts that the latest turns have ended."""
+        self._store, self._conversation, self._window = store, conversation, window
+        self._people, self._answers, self._notes, self._review = people, answers, notes, review
+
+    def answer(self, part: Part, turn: Turn, session: Session) -> Answer | None:
+        """None leaves the part to the chat model."""
+        if self._notes.names_a_speaker(turn.text, turn.speaker) and part.act != "remember":
+            return None
+        match part.act:
+            case "remember" if part.confidence > 0.6:
+                return self._noted(turn)
+            case "ask.recap" | "ask.sofar":
+                return recap(part, turn, self._store, self._conversation)
+            case "ask.turn":
+                return earlier_turn(ordinal(part.slot("which")) or -1, turn, self._conversation)
+            case "ask.source":
+                return source_of(session.last_notes, turn, self._store)
+            case "ask.reply" if not (self._window.exchanges or self.notes_for(turn, session)):
+                return unknown(turn)
+            case "ask.profile" if beings := self._portrayed(part, turn):
+                return portrait(beings, turn, self._store, self._people, self._notes)
+        names_someone = part.act == "world" and self._people.named_in(part.text)
+        tool_found_nothing = part.act.endswith(".read")
+        if part.chance(*_OF_THEIR_LIFE) > _LOOKS or names_someone or tool_found_nothing:
+            return self._about_their_life(part, turn, session)
+        return None
+
+    def with_notes(self, turn: Turn, session: Session) -> Answer:
+        """A small model muddles dates, so code says when something in an imported talk was."""
+        notes, cues = self.notes_for(turn, session), cues_of(turn.reading, turn.language)
+        if not (notes and notes[0].when and any(p.attribute == "date" for p in turn.reading.parts)):
+            return Answer("talk", notes=notes, asked=turn.reading)
+        best = notes[0]
+        when = best.when.removeprefix("on ").removeprefix("in ")
+        said = when if cues.form.terse else f"{as_sentence(best.when)} {best.text}"
+        return Answer("memory.answer", said, notes)
+
+    def notes_for(self, turn: Turn, session: Session) -> list[Note]:
+        """Changes nothing, so it can run on a draft."""
+        seen = set() if turn.aside else self._window.turns_in_view()
+        seen |= {turn.entry.id} if turn.entry else set()
+        cues = cues_of(turn.reading, turn.language)
+        found = self._notes.find(without_form(turn.reading), cues, self._window.model.count, seen)
+        follows_up = cues.question and len(turn.text) < _FOLLOW_UP and not session.cue
+        if follows_up and not (found or turn.aside):
+            quoted = [note for note in session.last_notes if not note.own_voice]
+            found = self._notes.still_true(quoted[:_CARRIED_OVER])
+        return found + time_note(cues, turn.now)
+
+    def _about_their_life(self, part: Part, turn: Turn, session: Session) -> Answer | None:
+        leaf = turn.entry.parent if turn.entry else self._conversation.leaf
+        query, before = self._answers.query(part, turn, leaf), part.act == "ask.before"
+        self._review()
+        if before and not turn.aside and (earlier := self._answers.before(turn, session.last_notes, query)):
+            return earlier
+        answer = self._answers.answer(query, turn, before=before)
+        if answer.did == "memory.answer":
+            return answer
+        if part.chance(*_OF_THEIR_LIFE) < _OWNS_UP and not part.act.endswith(".read"):
+            return None
+        if not turn.aside and any(not exchange.turns for exchange in self._window.exchanges):
+            return None  # what was said off the record is in the window alone
+        return self._answers.from_documents(query, turn) or answer
+
+    def _portrayed(self, part: Part, turn: Turn) -> list[Being]:
+        if who := part.slot("who"):
+            return self._people.called(who)
+        return [self._people.of(turn.speaker)] if turn.speaker else [ME]
+
+    def _noted(self, turn: Turn) -> Answer | None:
+        """An outright "remember…" is confirmed from what is on disk, not by the model."""
+        if not turn.entry:
+            return Answer("private", turn.say("privacy.cannot_keep"))
+        facts = facts_from(self._store, turn.entry.id)
+        said = [turn.say("recall.noted"), *dict.fromkeys(fact.statement for fact in facts)]
+        keywords = [fact.value for fact in facts if len(fact.value) <= 24]
+        return Answer("memory.keep", joined(said), keywords=keywords)

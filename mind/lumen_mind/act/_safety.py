@@ -1,0 +1,116 @@
+"""Speaks up, from code, in an emergency, in a crisis, and about food and medicine."""
+
+import os
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from lumen_memory import _machine
+from lumen_memory._facts import Fact
+from lumen_memory._settings import load_section
+from lumen_memory._store import Store
+from lumen_memory.queries import facts_on
+from lumen_mind.dialogue import Answer, Turn
+from lumen_mind.learn import ME, Being, People, joined, state_of, topic_of
+from lumen_mind.recall.answers import named
+from lumen_mind.recall.note_finder import NoteFinder
+from lumen_mind.session import Session
+from lumen_mind.understand import Part
+
+_ALARMED = 0.35  # a needless warning costs less than a missing one
+_STAYS_FOR = 3  # turns of talk after a crisis, which no small model is trusted with
+_MOST_NAMED = 4
+_IN_AN_EMERGENCY = ("allergy", "medicine", "health")
+_FOR_IDEAS = ("allergy", "diet")
+
+
+@dataclass(frozen=True)
+class SafetySettings:
+    emergency_number: str = ""
+    helpline: str = ""
+
+
+class Safety:
+    def __init__(self, store: Store, people: People, notes: NoteFinder) -> None:
+        self._store, self._people, self._notes = store, people, notes
+        self._settings = load_section(store.home, "safety", SafetySettings)
+
+    def alarm(self, turn: Turn, session: Session) -> Answer | None:
+        """It comes before anything else that the turn asks for."""
+        parts = turn.reading.parts
+        urgent = max(parts, key=lambda part: part.chance("emergency", "crisis"), default=None)
+        if urgent and urgent.chance("emergency", "crisis") > _ALARMED:
+            if urgent.chance("emergency") > urgent.chance("crisis"):
+                return self._emergency(urgent, turn)
+            session.in_crisis = 1
+            return Answer("safety", turn.say("safety.crisis", help=self._help(turn)))
+        only_talks = len(turn.reading.of("chat", "tell", "advice", "yes", "no")) == len(parts)
+        if 0 < session.in_crisis <= _STAYS_FOR and only_talks:
+            session.in_crisis += 1
+            key = f"safety.staying_{session.in_crisis - 1}"
+            return Answer("safety", turn.say(key, help=self._help(turn)))
+        return None
+
+    def caution(self, part: Part, turn: Turn) -> Answer | None:
+        """Names what is on file first, and never says that something is safe."""
+        beings, what = self._concerned(part), part.slot("what")
+        if part.act == "medicine":
+            facts = self._on_file(beings, _IN_AN_EMERGENCY)
+            return self._answer(turn, facts, turn.say("safety.pharmacist"))
+        if not what:  # the chat model has the ideas
+            facts = self._on_file(beings, _FOR_IDEAS)
+            answer = self._answer(turn, facts, "")
+            answer.asked = turn.reading
+        else:
+            facts = self._on_file(beings, (*_FOR_IDEAS, "medicine", "health"))
+            answer = self._answer(turn, facts, turn.say("safety.check", what=what))
+        return answer if facts else None
+
+    def _emergency(self, part: Part, turn: Turn) -> Answer:
+        number = self._settings.emergency_number or _region(self._store)["emergency"]
+        facts = self._on_file(self._concerned(part), _IN_AN_EMERGENCY)
+        said = [turn.say("safety.emergency", number=number)]
+        if facts:
+            said += [turn.say("safety.tell_them"), *self._stated(facts, turn)]
+        if any(fact.topic == "allergy" for fact in facts):
+            said.append(turn.say("safety.adrenaline"))
+        return Answer("safety", joined(said), [self._notes.of_fact(f, "it matters") for f in facts])
+
+    def _answer(self, turn: Turn, facts: list[Fact], advice: str) -> Answer:
+        known = [turn.say("safety.keep_in_mind"), *self._stated(facts, turn)] if facts else []
+        notes = [self._notes.of_fact(fact, "it bears on what is safe") for fact in facts]
+        return Answer("safety", joined([*known, *filter(None, [advice])]), notes)
+
+    def _stated(self, facts: list[Fact], turn: Turn) -> list[str]:
+        return list(dict.fromkeys(named(f, self._people.of(f.subject), turn) for f in facts))
+
+    def _concerned(self, part: Part) -> list[Being]:
+        """A pronoun, or someone unknown, may be anyone but the user."""
+        beings = [being for who in part.each("who") for being in self._people.called(who)]
+        beings = beings or self._people.named_in(part.text)
+        return beings or ([] if part.slot("who") else [ME])
+
+    def _on_file(self, beings: list[Being], attributes: tuple[str, ...]) -> list[Fact]:
+        subjects = [subject for being in beings for subject in being.subjects]
+        facts = facts_on(self._store, subjects, [topic_of(a) for a in attributes], newest=_MOST_NAMED)
+        return [fact for fact in facts if state_of(fact) in ("now", "soon")][: 2 * _MOST_NAMED]
+
+    def _help(self, turn: Turn) -> str:
+        region = _region(self._store)
+        helpline = self._settings.helpline or region.get("helpline", "")
+        number = self._settings.emergency_number or region["emergency"]
+        key = "safety.helpline" if helpline else "safety.any_helpline"
+        return turn.say(key, helpline=helpline, number=number)
+
+
+def _region(store: Store) -> dict[str, str]:
+    zone = store.clock.told_zone or os.environ.get("TZ", "").lstrip(":") or _machine.zone_name()
+    return next(r for r in _regions() if zone.startswith(tuple(r["zones"].split()) or ("",)))
+
+
+@cache
+def _regions() -> list[dict[str, str]]:
+    text = Path(__file__).with_name("regions.toml").read_text(encoding="utf-8")
+    regions: list[dict[str, str]] = tomllib.loads(text)["regions"]
+    return regions

@@ -1,0 +1,121 @@
+"""Keeps off the disk what must not reach it: requests to forget, confidences, and their answers."""
+
+from dataclasses import replace
+from functools import partial
+
+from lumen_common import Language, say
+from lumen_memory._store import Store
+from lumen_memory._words import content_words, sentences
+from lumen_memory.forget import Plan
+from lumen_mind.dialogue import Turn
+from lumen_mind.learn import Learner
+from lumen_mind.privacy._targets import FORGETTING, Targets
+from lumen_mind.privacy.offer import Offer, accept_offer, decline_offer, make_offer
+from lumen_mind.recall.answers import Answers
+from lumen_mind.recall.lookup import Lookup
+from lumen_mind.session import Consent, Private, Session
+from lumen_mind.understand import Part, Reader
+
+_CONFIDING = ("private", "record.off")
+# Chances. Above the first Echo does as it is asked, and above the second it asks whether to.
+_SURE, _POSSIBLE = 0.6, 0.25
+_TALK = ("chat", "yes", "no", "secret", "refrain")
+_WANTS_A_REPLY = ("world", "advice", "explain", "food", "medicine", "emergency", "crisis", "ask")
+_WORTH_KEEPING = 240  # characters of a message, beside the request in it
+
+
+class Privacy:
+    def __init__(
+        self, store: Store, reader: Reader, learner: Learner, lookup: Lookup, answers: Answers
+    ) -> None:
+        self._store, self._reader = store, reader
+        self._targets = Targets(store, learner, lookup, answers)
+        # It outlives a restart: a power cut must not put a guest on the record.
+        self.off_record: bool = store.local("off_record", False)
+
+    def set_off_record(self, off: bool, language: Language) -> str:
+        self._store.set_local("off_record", off)
+        self.off_record = off
+        return say(language, "privacy.off" if off else "privacy.on")
+
+    def handle(self, turn: Turn, session: Session) -> Private | None:
+        """None if the turn is an ordinary one."""
+        if turn.aside:
+            return None
+        if isinstance(consent := session.question, Consent):
+            if turn.reading.is_plainly("yes"):
+                return consent.on_yes(turn)
+            if turn.reading.is_plainly("no", "refrain"):
+                return consent.on_no(turn)
+        forgets, confides = (_likeliest(turn, acts) for acts in (FORGETTING, _CONFIDING))
+        if forgets and (not confides or forgets.chance(*FORGETTING) >= confides.chance(*_CONFIDING)):
+            if private := self._forget(forgets, turn, session):
+                return private
+        if self.off_record:
+            resumes = _likeliest(turn, ("record.on",))
+            return self._switch(False, turn) if resumes and resumes.confidence > _SURE else None
+        return self._confide(confides, turn) if confides else None
+
+    def _switch(self, off: bool, turn: Turn) -> Private:
+        return Private("private", self.set_off_record(off, turn.language), afresh=True)
+
+    def _confide(self, part: Part, turn: Turn) -> Private:
+        rest = [other for other in turn.reading.parts if other is not part]
+        tells = any(o.tellings or len(content_words(o.text)) > 1 for o in rest) or len(part.text) > 50
+        if part.chance(*_CONFIDING) <= _SURE:
+            consent = Consent(
+                lambda _: Private("private", turn.say("privacy.not_kept")),
+                lambda later: Private("private", go_on=replace(turn, cancelled=later.cancelled)),
+            )
+            return Private("private", turn.say("privacy.unsure"), consent)
+        if part.act == "record.off" or not tells:
+            return self._switch(True, turn)
+        if any(other.act in _WANTS_A_REPLY for other in rest):
+            said = turn.say("privacy.not_kept") + turn.say("reply.gap")
+            return Private("private", said, go_on=replace(turn, aside=True))
+        return Private("private", turn.say("privacy.not_kept"))
+
+    def _forget(self, part: Part, turn: Turn, session: Session) -> Private | None:
+        plan, is_sure = self._targets.plan(part, turn, session), part.chance(*FORGETTING) > _SURE
+        if not (plan or is_sure):
+            return None
+        rest = self._rest(part, turn, plan) if is_sure else turn
+        return self._offered(make_offer(plan, turn.language), rest, kept_anyway=is_sure)
+
+    def _offered(self, offer: Offer, rest: Turn | None, *, kept_anyway: bool = False) -> Private:
+        """`rest` is handled after a no, and with `kept_anyway` after a yes too."""
+
+        def go_on(private: Private, turn: Turn) -> Private:
+            if not rest or private.consent:
+                return private
+            said = private.say + turn.say("reply.gap")
+            return replace(private, say=said, go_on=replace(rest, cancelled=turn.cancelled))
+
+        def on_yes(plan: Plan, turn: Turn) -> Private:
+            done = self._offered(accept_offer(self._store, plan, turn.language), None)
+            return go_on(done, turn) if kept_anyway else done
+
+        def on_no(turn: Turn) -> Private:
+            return go_on(Private("forget", decline_offer(turn.language).reply), turn)
+
+        consent = Consent(partial(on_yes, offer.plan), on_no) if offer.plan is not None else None
+        return Private("forget", offer.reply, consent)
+
+    def _rest(self, part: Part, turn: Turn, plan: Plan) -> Turn | None:
+        """The message's other sentences, if they say something, and do not hold the secret."""
+        secrets = {*content_words(" ".join([*plan.secrets, part.slot("what"), part.slot("who")]))}
+        asking = [each.span for each in turn.reading.parts if each.chance(*FORGETTING) > _POSSIBLE]
+        kept = " ".join(
+            turn.text[start:end]
+            for start, end in sentences(turn.text)
+            if not any(span.start < end and start < span.end for span in asking)
+            and not secrets & {*content_words(turn.text[start:end])}
+        )
+        reading = self._reader.read(kept)
+        says_something = len(reading.of(*_TALK)) < len(reading.parts) or len(kept) > _WORTH_KEEPING
+        return replace(turn, reading=reading) if says_something else None
+
+
+def _likeliest(turn: Turn, acts: tuple[str, ...]) -> Part | None:
+    best = max(turn.reading.parts, key=lambda part: part.chance(*acts), default=None)
+    return best if best and best.chance(*acts) > _POSSIBLE else None

@@ -1,0 +1,113 @@
+"""Gives an answer its words, from code or from the chat model, and logs them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import chain
+
+from lumen_memory._errors import reworded
+from lumen_memory._search import Searcher
+from lumen_memory._store import Store
+from lumen_mind._conversation import Conversation
+from lumen_mind._events import Announcement, Event, Reply, Token
+from lumen_mind._loading import speaks_chinese
+from lumen_mind._why import Trace
+from lumen_mind.cues import cues_of, without_form
+from lumen_mind.dialogue import Answer, Turn
+from lumen_mind.recall.notes import BY_CODE, Note
+from lumen_mind.reply.prompt import Exchange
+from lumen_mind.reply.speaker import Brief, Speaker, styled
+from lumen_mind.reply.style import Style
+from lumen_mind.reply.warmth import Warmth
+from lumen_mind.reply.window import Window
+from lumen_mind.session import Session
+
+
+class Writer:
+    def __init__(
+        self,
+        store: Store,
+        conversation: Conversation,
+        searcher: Searcher,
+        window: Window,
+        warmth: Warmth,
+        style: Callable[[], Style],
+    ) -> None:
+        self._conversation, self._searcher, self._style = conversation, searcher, style
+        self._window, self._warmth, self._speaker = window, warmth, Speaker(store, window)
+        self._without_chinese: set[str] = set()  # models that the user has been told of
+
+    def lay_out(self, turn: Turn) -> Exchange:
+        """A draft, as the model would be shown it."""
+        self._window.prepare(turn.language)
+        return self._speaker.exchange(self._brief(turn, Answer("talk")))
+
+    def write(
+        self, turn: Turn, answer: Answer, session: Session, learned: tuple[str, ...]
+    ) -> Iterator[Event]:
+        model, speech = self._window.model, None
+        self._window.prepare(turn.language)
+        pieces: Iterator[str] = iter([answer.say] if answer.say else [])
+        if answer.asked or not answer.say:
+            yield from self._doubt_the_model(turn)
+            if answer.did == "talk" and not (turn.aside or answer.keywords):
+                answer = replace(answer, notes=self._warmth.settle(answer.notes))
+            speech = self._speaker.speak(self._brief(turn, answer))
+            pieces = chain([answer.say + turn.say("reply.gap")] if answer.say else [], speech.pieces)
+        read_before, text = model.tokens_read, ""
+        for piece in styled(pieces, self._style(), turn.language, turn.cancelled):
+            text += piece
+            yield Token(piece)
+        answer = replace(answer, notes=list(speech.exchange.notes)) if speech else answer
+        by_code = bool(answer.say) or not (speech and speech.exchange.reply)
+        turns = self._log(turn, answer, text, by_code, session)
+        if not turn.aside:
+            session.follow(answer, text)
+        if speech and not turn.aside:
+            self._window.add(replace(speech.exchange, turns=turns))
+        if answer.on_reply and not turn.cancelled():
+            answer.on_reply(text)
+        messages = speech.messages if speech else []
+        prompt = (model.render(messages), model.measure(messages)) if messages else ("", 0)
+        session.trace = Trace(turn.reading, answer, learned, *prompt, model.tokens_read - read_before)
+        recalled = dict.fromkeys(note.source for note in answer.notes if note.turn)
+        yield Reply(text, tuple(recalled), turn.cancelled(), answer.did)
+
+    def _brief(self, turn: Turn, answer: Answer) -> Brief:
+        reading = answer.asked or turn.reading
+        cues = cues_of(reading, turn.language)
+        said = without_form(reading) if cues.form.terse and turn.language == "en" else reading.text
+        return Brief(
+            said, cues, self._style(), answer.notes, answer.keywords,
+            turn.aside, turn.entry is not None, turn.cancelled,
+        )  # fmt: skip
+
+    def _doubt_the_model(self, turn: Turn) -> Iterator[Event]:
+        name = self._window.model.name
+        unable = turn.language == "zh" and not speaks_chinese(self._window.model)
+        if unable and name not in self._without_chinese:
+            self._without_chinese.add(name)
+            yield Announcement("notice", turn.say("instructions.no_chinese", model=name))
+
+    def _log(
+        self, turn: Turn, answer: Answer, text: str, by_code: bool, session: Session
+    ) -> tuple[str, ...]:
+        """Returns the ids of the turn and of its reply, if they are kept."""
+        session.last_reply = None
+        if not turn.entry:
+            return ()
+        notes: list[Note] = answer.notes
+        data = {
+            "recalled": [note.turn for note in notes if note.turn],
+            "facts": [note.ref for note in notes if note.kind == "fact" and by_code],
+            "interrupted": turn.cancelled(),
+            BY_CODE: by_code,
+        }
+        with reworded("{} Your words are kept, but not this reply."):
+            for call in answer.calls:
+                words = f"{call.tool}({call.arguments}) → {call.result}"[:2000]
+                self._conversation.log("assistant", words, kind="tool", data={"failed": call.failed})
+            data = {key: value for key, value in data.items() if value}
+            logged = self._conversation.log("assistant", text, data=data)
+        session.last_reply = session.being_spoken = logged
+        self._searcher.mark_used([ref for note in notes for ref in (note.ref, note.turn) if ref])
+        return turn.entry.id, logged.id

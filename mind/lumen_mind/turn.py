@@ -1,0 +1,56 @@
+"""One turn: read it, keep private what must be, log it, learn from it, act, and reply."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lumen_memory._errors import reworded
+from lumen_mind._events import Event, Remembered, Reply, Token
+from lumen_mind.dialogue import Turn
+from lumen_mind.faculties import Faculties
+from lumen_mind.learn import AT_ONCE
+from lumen_mind.recall.answers import SECRET
+from lumen_mind.session import Private
+from lumen_mind.understand import CUE
+from lumen_models._chat import Cancelled
+
+
+def take_turn(echo: Faculties, text: str, aside: bool, cancelled: Cancelled) -> Iterator[Event]:
+    turn = echo.read(text, aside, cancelled)
+    if private := echo.privacy.handle(turn, echo.session):  # before anything reaches the disk
+        yield from _off_the_disk(echo, private)
+    else:
+        yield from _converse(echo, turn)
+
+
+def _converse(echo: Faculties, turn: Turn) -> Iterator[Event]:
+    learned: tuple[str, ...] = ()
+    if not (turn.aside or echo.privacy.off_record):
+        yield from echo.greeting(turn.language)
+        turn = _logged(echo, turn)
+    if turn.entry and len(turn.text) <= AT_ONCE:  # a long paste is learned in idle time
+        learned = tuple(fact.statement for fact in echo.learner.learn(turn.entry, turn.reading))
+    if learned:
+        yield Remembered(learned)
+    answer = echo.actor.act(turn, echo.session)
+    yield from echo.writer.write(turn, answer, echo.session, learned)
+
+
+def _logged(echo: Faculties, turn: Turn) -> Turn:
+    speaker = echo.instructions.speaker(turn, echo.session)
+    flags = {CUE: echo.session.cue, SECRET: bool(turn.reading.of("secret"))}
+    with reworded("{} I haven't kept what you just said."):
+        echo.conversation.repair()
+        data = {name: flag for name, flag in flags.items() if flag}
+        entry = echo.conversation.log("user", turn.text, speaker=speaker, data=data)
+    return replace(turn, entry=entry, speaker=speaker)
+
+
+def _off_the_disk(echo: Faculties, private: Private) -> Iterator[Event]:
+    yield from echo.take_in(private)
+    said = private.say
+    if said:
+        yield Token(said)
+    for event in _converse(echo, private.go_on) if private.go_on else [Reply("")]:
+        if isinstance(event, Reply):
+            event = replace(event, text=said + event.text, did=private.did if said else event.did)
+        yield event
