@@ -8,7 +8,8 @@ from lumen_memory._addresses import address_of
 from lumen_memory._documents import Document
 from lumen_memory._errors import StoreError
 from lumen_memory._facts import current_facts, select_facts
-from lumen_memory._log import MASK, Entry
+from lumen_memory._folding import Folded
+from lumen_memory._log import MASK, Entry, Span
 from lumen_memory._nodes import (
     LINE_CHARACTERS,
     ConversationNode,
@@ -100,11 +101,18 @@ def _days(store: Store, start: str) -> Days:
 
 
 def grep(node: Node, pattern: re.Pattern[str]) -> Iterator[tuple[str, str]]:
-    """The address of each line that matches, and the words around the match."""
+    """The address of each line that matches, as it is or folded, and the words around the match."""
     for address, text in node.texts():
         for line in text.split("\n"):
-            if match := pattern.search(line):
-                start = max(0, match.start() - LINE_CHARACTERS // 2)
-                end = match.end() + LINE_CHARACTERS
+            if span := _search(pattern, line):
+                start, end = max(0, span[0] - LINE_CHARACTERS // 2), span[1] + LINE_CHARACTERS
                 words = " ".join(line[start:end].split())
                 yield address, f"{'…' * (start > 0)}{words}{'…' * (end < len(line))}"
+
+
+def _search(pattern: re.Pattern[str], line: str) -> Span | None:
+    if match := pattern.search(line):
+        return match.span()
+    if not line.isascii() and (match := pattern.search((plain := Folded(line)).text)):
+        return plain.span(*match.span())
+    return None

@@ -10,11 +10,12 @@ from typing import Any
 
 from lumen_memory._cards import get_card
 from lumen_memory._documents import Document
+from lumen_memory._entry_ids import entry_id, without_codes
 from lumen_memory._facts import current_facts
 from lumen_memory._importing.archive import archive_records
 from lumen_memory._importing.cells import as_cell
 from lumen_memory._importing.generations import first_generation
-from lumen_memory._log import MASK, all_turns, conversation_entries, entry_id, unmasked
+from lumen_memory._log import MASK, all_turns, conversation_entries, unmasked
 from lumen_memory._mirror.markup import escaped, one_line
 from lumen_memory._mirror.pages import IdentityPage, InstructionsPage, ProfilePage
 from lumen_memory._nodes import speaker_of
@@ -37,7 +38,7 @@ def _turn_records(store: Store) -> Iterator[dict[str, Any]]:
             record["id"] = turn.source_id
             used.add(turn.source_id)
         original = first_generation(turn.id)
-        if original != entry_id(turn.role, turn.shown, turn.at, turn.speaker):
+        if original != entry_id(turn.role, without_codes(turn.shown), turn.at, turn.speaker):
             record["entry"] = original
         if spans := [match.span() for match in re.finditer(f"{MASK}+", turn.text)]:
             record["forgotten"] = spans

@@ -151,6 +151,18 @@ def amend_fact(store: Store, fact: Fact, **columns: str | int) -> None:
             store.put("facts", {**row, **columns})
 
 
+def retire_fact(store: Store, fact: Fact) -> None:
+    """Makes every version of the fact history, with no new value in their place.
+
+    The mark is a last version that says nothing and has no source, so no query for facts gives it.
+    """
+    with store.transaction():
+        version = store.value("select max(version) + 1 from facts where thread = ?", [fact.thread])
+        row = vars(Claim(USER, "", "", "")) | {"id": new_id(), "thread": fact.thread, "entry": ""}
+        row |= {"quote_start": 0, "quote_end": 0, "how": "edited", "pinned": False}
+        store.put("facts", row | {"version": version or 1})
+
+
 def plain_claim(subject: str, relation: str, value: str, topic: str = "") -> Claim:
     """A claim from three fields that a person or a file gave."""
     subject, relation, value = (storable(part).strip() for part in (subject, relation, value))

@@ -1,6 +1,5 @@
 """The log: an append-only tree of entries. A conversation is the path to a leaf."""
 
-import hashlib
 import json
 import re
 import sqlite3
@@ -10,7 +9,7 @@ from datetime import datetime
 from typing import Any, Literal, Self
 
 from lumen_memory._errors import StoreError
-from lumen_memory._store import Store
+from lumen_memory._store import Store, new_id
 
 MAX_TURN_CHARACTERS = 100_000
 # Forgotten characters are overwritten in place, so that offsets into a text stay true and two
@@ -71,17 +70,6 @@ def storable(text: str) -> str:
     return re.sub(f"[\x00\ud800-\udfff{MASK}]", "\ufffd", text)
 
 
-def entry_id(
-    role: str, text: str, at: datetime, speaker: str | None = None, repeat: int = 0
-) -> str:
-    """The same turn gets the same id on every replica, however it arrives.
-
-    `repeat` tells apart turns of one file that are equal in all else.
-    """
-    content = json.dumps([role, text, round(at.timestamp(), 6), speaker, repeat])
-    return hashlib.sha256(content.encode()).hexdigest()[:32]
-
-
 def add_entry(store: Store, entry: Entry) -> bool:
     """False if the entry is known already, or was forgotten."""
     with store.transaction():
@@ -107,16 +95,11 @@ def append(
     speaker: str | None = None,
     data: Mapping[str, Any] | None = None,
 ) -> Entry:
-    """Logs something that happens now."""
-    at, text, repeat = store.clock.now(), storable(text), 0
-    while True:
-        identity = entry_id(role, text, at, speaker, repeat)
-        entry = Entry(
-            identity, parent, conversation, kind, role, text, at, speaker, data=data or {}
-        )
-        if add_entry(store, entry):
-            return entry
-        repeat += 1  # a coarse clock gave the same instant twice
+    """Logs something that happens now. Its id is random, so it tells nothing once forgotten."""
+    at, text = store.clock.now(), storable(text)
+    entry = Entry(new_id(), parent, conversation, kind, role, text, at, speaker, data=data or {})
+    add_entry(store, entry)
+    return entry
 
 
 def get_entry(store: Store, identity: str | None) -> Entry | None:

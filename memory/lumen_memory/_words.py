@@ -14,6 +14,18 @@ _SENTENCE = re.compile(
     r"|$)|$)",
     re.M,
 )
+# Text copied from a PDF can hold radicals in place of hanzi. NFKC mends the Kangxi block, but not
+# the supplement from U+2E80 on, whose Equivalent_Unified_Ideograph values these are.
+_SUPPLEMENT = (
+    "⺀厂乛乚乙亻冂𠘨刀刂卜㔾小小兀尣尢𡯂巳幺彑彐忄心扌攵⺚旡日月歺母民氵氺灬爫爫丬"
+    "牛犭王𤴔目示礻𥫗糹纟罓罒㓁冗𦉫羊𦍌𦍋耂肀聿肉𦥑艹艹艹虎衤覀西见角𧢲讠贝𧾷车辶辶"
+    "辶邑钅長镸长门𨸏阝雨青韦页风飞食𩙿飠饣𩠐马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟"
+)
+_ALIKE: dict[int, str] = {
+    **dict(enumerate(_SUPPLEMENT, 0x2E80)),
+    **dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"), ""),  # these are invisible
+    ord("’"): "'",
+}
 
 FUNCTION_WORDS = frozenset(
     """a about after again all also am an and any anything are as at be because been before
@@ -56,7 +68,10 @@ def is_chinese(text: str) -> bool:
 
 
 def folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("’", "'").casefold()
+    """Without differences of case, width, ligatures or radicals."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKC", text.translate(_ALIKE)).casefold()
 
 
 def units(text: str) -> list[str]:

@@ -8,7 +8,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from lumen_memory._cards import cards, get_card, update_next_card
-from lumen_memory._facts import add_fact, current_facts, edit_fact, history, plain_claim
+from lumen_memory._facts import (
+    add_fact,
+    current_facts,
+    edit_fact,
+    history,
+    plain_claim,
+    select_facts,
+)
 from lumen_memory._log import Entry, add_entry, all_turns, append
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._mirror.markup import escaped, split_marks, unescaped
@@ -103,12 +110,41 @@ def test_new_lines_are_filed_under_their_heading(store, folder):
     assert facts(store) > KNOWN
 
 
-def test_a_deleted_line_is_forgotten_everywhere(store, folder, files_holding):
-    (folder / "profile.md~").write_text(read(folder / "profile.md"), encoding="utf-8")
+def test_a_deleted_line_retires_its_fact_and_erases_nothing(store, folder):
+    edit_fact(store, "user", "grows", "kale", current_facts(store)[0])
+    append(store, "talk", None, "user", "Does kale freeze well?")
+    refresh_mirror(store)
+    turns = list(all_turns(store))
     change(folder / "profile.md", r"- grows.*\n", "")
     assert refresh_mirror(store) == []
     assert facts(store) == KNOWN - {("user", "grows", "salsify")}
-    assert not files_holding("salsify") and len(list(all_turns(store))) == 2
+    assert [fact.value for fact in select_facts(store, "not current")] == ["salsify", "kale"]
+    assert list(all_turns(store)) == turns and not store.query("select * from tombstones")
+    assert "kale" not in read(folder / "profile.md")
+
+
+def test_a_retired_fact_can_be_forgotten_with_an_editors_backup(
+    store, folder, forget, files_holding
+):
+    (folder / "profile.md~").write_text(read(folder / "profile.md"), encoding="utf-8")
+    change(folder / "profile.md", r"- grows.*\n", "")
+    refresh_mirror(store)
+    forget("salsify")
+    assert not files_holding("salsify") and store.value("select count(*) from facts") == 2
+
+
+def test_a_file_that_breaks_off_anywhere_is_no_edit(store, folder):
+    profile, seq = folder / "profile.md", store.local("seq")
+    text = read(profile)
+    for length in range(text.index("## You"), text.rindex("-->"), 3):
+        save(profile, text[:length])
+        refresh_mirror(store)
+        assert store.local("seq") == seq and read(profile).startswith(text[: text.rindex("<!--")])
+
+
+def test_an_older_releases_advice_is_no_edit(store, folder):
+    change(folder / "profile.md", "A deleted line.*", "**Deleting a line forgets it for good**.")
+    assert refresh_mirror(store) == []
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_forgetting_shows_what_goes_and_waits_for_a_yes(life, web, page, files_h
         assert files_holding("celery")
         press(page, "is allergic to", exact=False)
         press(page, "Forget")
-        expect(page.locator("dialog .lines")).to_contain_text("allergic to celery, by the way")
+        expect(page.locator("dialog .core")).to_contain_text("allergic to celery, by the way")
         picture(page, "forget")
         press(page, choice)
         expect(page.locator("dialog")).to_have_count(0)

@@ -2,9 +2,10 @@ from datetime import timedelta
 
 import pytest
 
+from lumen_memory._entry_ids import entry_id
 from lumen_memory._facts import Claim
 from lumen_memory._index import update_index
-from lumen_memory._log import Entry, add_entry, entry_id
+from lumen_memory._log import Entry, add_entry
 from lumen_memory._search import Searcher
 from lumen_memory._store import new_id
 

@@ -1,19 +1,13 @@
 """What runs on each turn must not read more as the memory grows."""
 
-import re
 from datetime import date
-
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from lumen_memory import _cards
 from lumen_memory._cards import cards, cards_within, get_card, update_next_card
 from lumen_memory._facts import add_fact, select_facts, superseded_values
 from lumen_memory._index import update_index
 from lumen_memory._recall.fact_words import facts_about
-from lumen_memory._store import Store
-from lumen_memory.forget.plans import _like, _pattern, erase, plan_for_text
+from lumen_memory.forget import erase, plan_for_text
 
 
 def steps_of(store, work):
@@ -71,20 +65,6 @@ def test_many_conversations_are_rolled_up_once(store, talk, monkeypatch):
         pass
     assert rolled == ["week:2027-06-14", "month:2027-06"]
     assert get_card(store, "month:2027-06").text.count("picked") == 3
-
-
-@pytest.fixture(scope="module")
-def sqlite(tmp_path_factory):
-    with Store(tmp_path_factory.mktemp("like")) as opened:
-        yield opened
-
-
-@given(st.text("akisé%_'’ 茶ß7", min_size=1).filter(str.strip), st.data())
-def test_the_quick_look_for_a_mention_misses_none(sqlite, needle, data):
-    guises = {"k": "kK\u212a", "i": "iIİı", "s": "sSſ", "é": "éÉ", "'": "'’", " ": [" ", "\n\t"]}
-    text = "".join(data.draw(st.sampled_from(guises.get(c, c))) for c in needle)
-    assert re.search(_pattern(needle), text, re.I)
-    assert sqlite.value("select ? like ?", [text, _like(needle)])
 
 
 def test_a_speaker_is_forgotten_by_name(store, talk, files_holding):

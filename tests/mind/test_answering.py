@@ -92,7 +92,8 @@ def test_revoking_one_instruction_spares_the_others(talk):
 def test_forgetting_the_last_turn_spares_facts_that_share_its_date(talk):
     talk.tell("I resealed the bath yesterday.")
     talk.say("Remember that my hearing is in June.")
-    assert talk.say("Forget that.").startswith("Done")
+    talk.say("Forget that.")
+    assert talk.say("yes").startswith("Done")
     assert talk.facts() == [("user", "resealed", "the bath yesterday")]
 
 
@@ -155,6 +156,7 @@ def test_forgetting_leaves_the_model_no_blank_replies_to_copy(talk):
     talk.say("What do I play?")
     talk.say("What is 2 plus 2?")
     talk.say("Forget the oboe.")
+    talk.say("yes")
     assert [each.reply for each in talk.mind.window.exchanges] == ["I see.", "2 + 2 is 4."]
 
 
@@ -185,8 +187,9 @@ def test_one_fact_of_a_sentence_is_forgotten_with_the_replies_that_held_it(talk,
     talk.tell("I work at Velmont and I play the oboe.")
     assert "Velmont" in talk.say("Where do I work?")
     talk.later(1)
-    reply = talk.say("Please forget where I work.")
-    assert reply == "Done. I've forgotten where you work."
+    assert talk.say("Please forget where I work.").startswith("I'd forget where you work.")
+    assert len(talk.facts()) == 2
+    assert talk.say("yes") == "Done. I've forgotten it."
     assert files_holding("Velmont") == files_holding("Please forget") == []
     assert talk.facts() == [("user", "play", "the oboe")]
 
@@ -246,7 +249,8 @@ def test_a_bare_follow_up_asks_for_the_earlier_value(talk):
 )
 def test_a_wish_to_forget_may_have_a_lead_in(talk, files_holding, wish):
     talk.say("Remember that I play the oboe.")
-    assert "forgotten" in talk.say(wish)
+    talk.say(wish)
+    assert "forgotten" in talk.say("yes")
     assert files_holding("oboe") == []
 
 

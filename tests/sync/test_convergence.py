@@ -13,6 +13,7 @@ from lumen_memory._log import Entry
 from lumen_memory._records import put_record, records, remove_record
 from lumen_memory._sync import batches
 from lumen_memory._sync.messages import UnreachableError
+from lumen_memory.forget.tombstones import is_buried
 
 SEEDS = int(os.environ.get("SYNC_SEEDS", "12"))
 
@@ -23,6 +24,7 @@ class World:
         self.copies = [new_copy(timedelta(days=days)) for days in (0, -20_000, 400)]
         self.count = 0
         self.told, self.edits, self.forgotten = set(), set(), set()
+        self.threads = {}  # of the edits
 
     def word(self):
         self.count += 1
@@ -44,7 +46,8 @@ class World:
     def edit(self, copy):
         if facts := current_facts(copy):
             value = self.word()
-            edit_fact(copy, "user", "keeps", value, self.random.choice(facts))
+            edited = edit_fact(copy, "user", "keeps", value, self.random.choice(facts))
+            self.threads[value] = edited.thread
             self.edits.add(value)
 
     def pin(self, copy):
@@ -104,7 +107,9 @@ def test_three_copies_converge_and_lose_nothing(seed, new_copy, monkeypatch, fil
     threads = [fact.thread for fact in current_facts(a)]
     assert sorted(threads) == sorted({fact.thread for fact in select_facts(a)})
     text = " ".join(a.texts())
-    assert {word for word in world.told | world.edits if word not in text} == world.forgotten
+    lost = {word for word in world.told | world.edits if word not in text}
+    history = {word for word, thread in world.threads.items() if is_buried(a, thread)}
+    assert world.forgotten <= lost <= world.forgotten | history
     for word in world.forgotten:
         assert [files_holding(word, copy.home) for copy in (a, b, c)] == [[], [], []]
     if not world.forgotten:

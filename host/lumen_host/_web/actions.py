@@ -13,12 +13,19 @@ from lumen_memory._log import get_entry, storable
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._records import INSTRUCTION, get_record, put_record, remove_record
 from lumen_memory._store import Store
-from lumen_memory._sync.messages import Message, SyncError, field, optional_text
+from lumen_memory._sync.messages import Message, SyncError, field, optional_text, texts
 from lumen_memory._words import counted
-from lumen_memory.forget import Plan, erase, plan_for_entries, plan_for_facts, plan_for_text
+from lumen_memory.forget import (
+    UNSYNCED_WARNING,
+    Plan,
+    erase,
+    may_miss_unsynced,
+    plan_for_entries,
+    plan_for_facts,
+    plan_for_text,
+)
 
 MAX_FIELD_CHARACTERS = 1000
-PREVIEW_LINES = 50
 
 
 def save_fact(store: Store, message: Message) -> Message:
@@ -55,12 +62,25 @@ def save_instruction(store: Store, message: Message) -> Message:
 
 
 def forget(store: Store, message: Message) -> Message:
-    """Says what would go, and erases it only once `confirmed`."""
+    """Gives the whole plan. Once its digest is `confirmed`, erases it with the `picked` others."""
     plan = _plan(store, message)
-    if plan and message.get("confirmed") is True:
-        erase(store, plan)
-    lines = [*(f"The fact: {fact.statement}" for fact in plan.facts.values()), *plan.preview]
-    return {"found": bool(plan), "preview": lines[:PREVIEW_LINES], "count": len(lines)}
+    if message.get("confirmed") is None:
+        return {
+            "digest": plan.digest(),
+            "core": plan.lines(),
+            "others": [
+                {"key": other.key, "lines": other.lines(), "lookalike": other.lookalike}
+                for other in plan.others
+            ],
+            "warning": UNSYNCED_WARNING if may_miss_unsynced(store, plan) else None,
+        }
+    if message["confirmed"] != plan.digest():
+        raise StoreError("The memory has changed, so nothing was erased. Cancel, and look again.")
+    picked = set(texts(message, "picked"))
+    if not (plan := plan.including(other for other in plan.others if other.key in picked)):
+        raise StoreError("Tick what should go.")
+    erase(store, plan)
+    return {}
 
 
 def undo_import(store: Store, message: Message) -> Message:

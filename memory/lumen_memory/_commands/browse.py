@@ -8,6 +8,7 @@ import click
 from lumen_memory import _browse
 from lumen_memory._commands.program import Workspace
 from lumen_memory._errors import StoreError
+from lumen_memory._folding import Folded
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._nodes import Node
 from lumen_memory._text_files import printable
@@ -89,7 +90,7 @@ def show(workspace: Workspace, address: str, depth: str) -> None:
 def grep(workspace: Workspace, text: str, address: str, regex: bool) -> None:
     """Find the lines that hold TEXT, in any case. Exits with 1 if there is none."""
     try:
-        pattern = re.compile(text if regex else re.escape(text), re.IGNORECASE)
+        pattern = re.compile(text if regex else re.escape(Folded(text).text), re.IGNORECASE)
     except re.error as error:
         raise StoreError(f"That is no regular expression: {error}. Leave out --regex.") from None
     found = False

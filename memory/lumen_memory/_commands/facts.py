@@ -6,7 +6,7 @@ from lumen_memory._commands.program import Workspace, print_json
 from lumen_memory._facts import select_facts
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._text_files import printable
-from lumen_memory.forget import erase, plan_for_text
+from lumen_memory.forget import UNSYNCED_WARNING, erase, may_miss_unsynced, plan_for_text
 from lumen_memory.forget.scrub import copies_mention, scrub
 from lumen_memory.forget.tombstones import SCRUB_DUE
 
@@ -34,21 +34,33 @@ def facts(workspace: Workspace, as_json: bool, with_history: bool) -> None:
 @click.command()
 @click.argument("text")
 @click.option("--yes", is_flag=True, help="Don't ask first.")
+@click.option("--lookalikes", is_flag=True, help='Also erase what is spelt alike: "bill" for Bill.')
 @click.pass_obj
-def forget(workspace: Workspace, text: str, yes: bool) -> None:
+def forget(workspace: Workspace, text: str, yes: bool, lookalikes: bool) -> None:
     """Erase every mention of TEXT, for good."""
-    refresh_mirror(workspace.store)  # an edit that is still pending may mention it too
-    plan = plan_for_text(workspace.store, text)
+    store = workspace.store
+    for problem in refresh_mirror(store):  # an edit that is still pending may mention it too
+        click.echo(problem, err=True)
+    plan = plan_for_text(store, text)
+    plan = plan.including(plan.others if lookalikes else ())
+    preview, may_miss = plan.lines(), may_miss_unsynced(store, plan)
     if not plan:
-        scrub(workspace.store)  # an earlier forgetting may have been cut short
-        if not copies_mention(workspace.home, text.strip()):
-            click.echo("Nothing in the memory mentions that.")
-            return
-        plan.preview.append("old rows in the backups, or a damaged file that was kept")
-    if not yes:
-        click.echo("\n".join(f"  {printable(line)}" for line in plan.preview))
+        scrub(store)  # an earlier forgetting may have been cut short
+        if copies_mention(store, text):
+            preview = ["old rows in the backups, or a damaged file that was kept"]
+    if preview and not yes:
+        _list(preview)
         click.confirm("Erase this for good?", abort=True)
-    if not plan:
-        workspace.store.set_local(SCRUB_DUE, True)
-    erase(workspace.store, plan)
-    click.echo("Erased.")
+    if preview:
+        store.set_local(SCRUB_DUE, True)
+        erase(store, plan)
+    click.echo("Erased." if preview else "Nothing in the memory mentions that.")
+    if plan.others:
+        click.echo("These only look like it, so they stay. --lookalikes erases them too.")
+        _list([line for other in plan.others for line in other.cuts[0].lines()])
+    if may_miss:
+        click.echo(UNSYNCED_WARNING)
+
+
+def _list(lines: list[str]) -> None:
+    click.echo("\n".join(f"  {printable(line)}" for line in lines))

@@ -70,8 +70,8 @@ class DocumentWriter:
         title = given.title if given.title in kept or given.title not in given.text else given.name
         row = {"id": own.id, "name": given.name, "title": title, "text": kept, "batch": self._batch}
         store.put("documents", row | {"at": (given.at or store.clock.now()).isoformat()})
-        for span in sorted(spans):
-            bury(store, own.id, span)
+        if spans:
+            bury(store, own.id, *sorted(spans))
         by_name[name].add(identity)
         by_text[text].add(identity)
         return True

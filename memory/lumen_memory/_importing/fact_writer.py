@@ -4,10 +4,11 @@ import hashlib
 from datetime import UTC, datetime
 from functools import cached_property
 
+from lumen_memory._entry_ids import entry_id, next_id, without_codes
 from lumen_memory._facts import NOTES, Fact, add_fact, current_facts, get_fact, history, plain_claim
-from lumen_memory._importing.generations import first_generation, standing
+from lumen_memory._importing.generations import first_generation, is_taken, standing
 from lumen_memory._importing.items import FactRow, Report
-from lumen_memory._log import Entry, add_entry, entry_id, get_entry
+from lumen_memory._log import MASK, Entry, add_entry, get_entry
 from lumen_memory._store import Store
 from lumen_memory._words import folded
 
@@ -21,6 +22,7 @@ def _gist(fact: Fact | FactRow) -> str:
 class FactWriter:
     def __init__(self, store: Store, report: Report, batch: str, dry_run: bool) -> None:
         self._store, self._report, self._batch, self._dry_run = store, report, batch, dry_run
+        self._alike: dict[str, dict[str, int]] = {}  # the rows that differ only in their codes
 
     @cached_property
     def _known(self) -> set[str]:
@@ -29,7 +31,7 @@ class FactWriter:
     def write(self, row: FactRow) -> bool:
         """Whether the fact is new. Call it in a transaction."""
         store, gist = self._store, _gist(row)
-        note = standing(store, entry_id("user", gist, _NO_TIME))
+        note = standing(store, self._note_id(gist))
         shown = get_fact(store, row.fact) if row.fact else None
         if gist in self._known or (shown and _gist(shown) == gist):
             self._report.known += 1
@@ -58,6 +60,19 @@ class FactWriter:
             identity=hashlib.sha256(f"fact {note.id}".encode()).hexdigest()[:32],
         )
         return True
+
+    def _note_id(self, gist: str) -> str:
+        about, _, value = gist.rpartition("\n")
+        older, text = entry_id("user", gist, _NO_TIME), f"{about}\n{without_codes(value)}"
+        if text == gist or is_taken(self._store, older):  # as earlier releases made it
+            return older
+        alike = self._alike.setdefault(text, {})
+        identity = entry_id("user", text, _NO_TIME, None, alike.setdefault(gist, len(alike)))
+        while (note := get_entry(self._store, standing(self._store, identity).id)) and not (
+            MASK in note.text or folded(note.text).split() == gist.split()
+        ):
+            identity = next_id(identity)
+        return identity
 
     def _was_forgotten(self, row: FactRow) -> bool:
         """Whether the row is from an export, of a fact that was forgotten since."""

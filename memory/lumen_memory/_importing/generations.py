@@ -31,6 +31,13 @@ def first_generation(identity: str) -> str:
     return identity.rstrip(GENERATION_MARK)
 
 
+def is_taken(store: Store, identity: str) -> bool:
+    """Whether an entry has this id, or had it and was forgotten in whole or in part."""
+    found = standing(store, identity)
+    known = store.value("select 1 from entries where id = ?", [found.id])
+    return bool(known or found.forgotten or found.spans)
+
+
 def standing(store: Store, identity: str) -> Standing:
     spans: set[Span] = set()
     while True:

@@ -5,9 +5,10 @@ from collections import Counter
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from lumen_memory._importing.generations import standing
+from lumen_memory._entry_ids import entry_id, may_be_same, next_id, without_codes
+from lumen_memory._importing.generations import is_taken, standing
 from lumen_memory._importing.items import Report, Turn
-from lumen_memory._log import Span, entry_id
+from lumen_memory._log import Span
 from lumen_memory._store import Store
 from lumen_memory.forget.tombstones import bury, masked
 
@@ -83,11 +84,26 @@ class TurnWriter:
         self._repeats.clear()
 
     def _identify(self, turn: Turn) -> str:
-        first = entry_id(turn.role, turn.text, turn.at, turn.speaker)
+        if (text := without_codes(turn.text)) == turn.text:
+            return self._numbered(turn, text)
+        older, identity = self._numbered(turn, turn.text), self._numbered(turn, text)
+        if is_taken(self._store, older):  # earlier releases made ids from the whole text
+            return older
+        while not may_be_same(self._text_at(identity) or turn.text, turn.text):
+            identity = next_id(identity)
+        return identity
+
+    def _numbered(self, turn: Turn, text: str) -> str:
+        first = entry_id(turn.role, text, turn.at, turn.speaker)
         key = f"{first}{turn.conversation}" if turn.shared else first
         repeat = self._repeats[key]
         self._repeats[key] += 1
-        return entry_id(turn.role, turn.text, turn.at, turn.speaker, repeat) if repeat else first
+        return entry_id(turn.role, text, turn.at, turn.speaker, repeat) if repeat else first
+
+    def _text_at(self, identity: str) -> str | None:
+        identity = standing(self._store, identity).id
+        waiting: str | None = self._rows.get(identity, {}).get("text")
+        return waiting or self._store.value("select text from entries where id = ?", [identity])
 
 
 def _conversation_id(first_turn: str) -> str:

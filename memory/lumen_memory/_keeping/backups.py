@@ -99,8 +99,9 @@ def forget_in_backups(store: Store) -> None:
     """Takes out of every backup what the memory has forgotten. One that resists is removed."""
     for path in backup_paths(store.home):
         # Cards and records too, since an earlier version of one may hold what this one does not.
+        # And facts, since forgetting files anew those that shared a quote, and retires others.
         with store.transaction(), _or_discarded(path), opened(path) as copy:
-            for table in ("tombstones", "cards", "records"):
+            for table in ("tombstones", "cards", "records", "facts"):
                 after: str | None = ""
                 while after is not None:
                     after = _align_after(store, copy, table, after)
@@ -219,7 +220,7 @@ def _align_after(store: Store, copy: sqlite3.Connection, table: str, after: str)
     rows = _replace(store, copy, table, "id = ?1", changed)
     if table == "tombstones":
         for erasable in _ERASABLE:
-            _replace(store, copy, erasable, _GENERATIONS, [row["target"] for row in rows])
+            _replace(store, copy, erasable, _GENERATIONS, list({row["target"] for row in rows}))
     return last
 
 

@@ -22,7 +22,7 @@ from lumen_memory._store import Store
 from lumen_memory._sync.merge import merge_rows
 from lumen_memory._sync.rows import Row, RowChecker
 from lumen_memory.forget.scrub import REWRITE_DUE
-from lumen_memory.forget.tombstones import SCRUB_DUE, WITHDRAWN, bury, graves, masked
+from lumen_memory.forget.tombstones import EVERY_MENTION, SCRUB_DUE, WITHDRAWN, bury, graves, masked
 
 NOUNS = {"entries": "turn", "facts": "fact", "documents": "document", "records": "other record"}
 # Lost writes may live on in a laptop. New ones must outrank them, as they come later.
@@ -109,7 +109,7 @@ class Rebuild:
         if not is_whole(self._checkers[table], row):
             return False
         if table == "tombstones":  # a removed record has the same shape
-            ending = row["id"].removeprefix(row["target"])
+            ending = row["id"].removeprefix(row["target"]).removesuffix(EVERY_MENTION)
             if ending not in (WITHDRAWN, f":{row['span_start']}:{row['span_end']}"):
                 return False
         self._store.query(
@@ -132,8 +132,8 @@ class Rebuild:
         for target, text in erased:
             spans = graves(store, target)
             if None not in spans and masked(" " * len(text), spans).count(MASK) < text.count(MASK):
-                for stretch in re.finditer(f"{MASK}+", text):
-                    bury(store, target, None if text == MASK else stretch.span())
+                stretches = [match.span() for match in re.finditer(f"{MASK}+", text)]
+                bury(store, target, *([] if text == MASK else stretches))
 
     def _drop_finished_work(self, backups: list[Backup]) -> None:
         """Every row was queued as new. A turn whose facts may be lost is learned again."""

@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 
 from lumen_memory._cancelling import Cancelled, never
 from lumen_memory._errors import StoreError, explained, setbacks
-from lumen_memory._facts import Fact
 from lumen_memory._home import write_privately
 from lumen_memory._mirror.intake import UNREAD, take_edits
 from lumen_memory._mirror.markup import digest, end_mark, split_end_mark
@@ -114,11 +113,7 @@ def _refresh(store: Store, only_if_edited: bool, cancelled: Cancelled) -> list[s
         if not (behind or state.messages or _edited(store, state)):
             return []
         # The edits are committed before any file is replaced, so a power cut loses no typing.
-        messages, to_forget = _take_in(store)
-        if to_forget:
-            from lumen_memory.forget import erase, plan_for_facts  # which imports this module
-
-            erase(store, plan_for_facts(store, to_forget))
+        messages = _take_in(store)
         with store.transaction():
             _write_pages(store, _glance(store)[0], scrubbing=False, cancelled=cancelled)
     return messages
@@ -168,8 +163,7 @@ def _fixed_pages(store: Store) -> list[Page]:
     return [IdentityPage(store), InstructionsPage(store), ProfilePage(store)]
 
 
-def _take_in(store: Store) -> tuple[list[str], list[Fact]]:
-    to_forget: list[Fact] = []
+def _take_in(store: Store) -> list[str]:
     with store.transaction():
         state, _ = _glance(store)
         messages, state.messages = state.messages, []
@@ -182,12 +176,11 @@ def _take_in(store: Store) -> tuple[list[str], list[Fact]]:
             ):
                 continue
             shown_since = store.local(f"{_STATE}:{name}", {})
-            outcome = take_edits(_page(store, name), text, shown_since, file.scrubbed)
-            messages += [f"{path}: {message}" for message in outcome.messages]
-            to_forget += outcome.to_forget
+            problems = take_edits(_page(store, name), text, shown_since, file.scrubbed)
+            messages += [f"{path}: {problem}" for problem in problems]
             file.stat, file.stamps, state.stamps = stat, "", ""
         _save(store, state)
-    return messages, to_forget
+    return messages
 
 
 def _write_pages(

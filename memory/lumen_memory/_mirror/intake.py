@@ -5,10 +5,8 @@ differs from its own mark, and as deleted only if the file's revision once showe
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 from lumen_memory._errors import StoreError
-from lumen_memory._facts import Fact
 from lumen_memory._mirror.markup import Block, digest, split_end_mark
 from lumen_memory._mirror.pages import Item, Page
 from lumen_memory._records import Record, put_record, records, remove_record
@@ -16,12 +14,10 @@ from lumen_memory._store import new_id
 
 # Typing that was not understood is kept as a record, where forgetting can find it.
 UNREAD = "unread_edit"
-
-
-@dataclass
-class Outcome:
-    messages: list[str] = field(default_factory=list)
-    to_forget: list[Fact] = field(default_factory=list)
+_CUT_SHORT = (
+    "it lacks its last comment, so it may be half written. Nothing in it was taken, and its lines "
+    "are back. Make any change again, and keep that comment."
+)
 
 
 def seal(page: Page, block: Block | Item) -> str:
@@ -32,15 +28,23 @@ def unread_edits(page: Page) -> list[Record]:
     return [r for r in records(page.store, UNREAD) if r.id.startswith(f"{UNREAD}:{page.name}:")]
 
 
-def take_edits(page: Page, text: str, shown_since: Mapping[str, int], scrubbed: int) -> Outcome:
-    """`shown_since` has each key's first revision; `scrubbed` is the last that forgetting made."""
+def take_edits(page: Page, text: str, shown_since: Mapping[str, int], scrubbed: int) -> list[str]:
+    """Returns what the user should be told.
+
+    `shown_since` has each key's first revision; `scrubbed` is the last that forgetting made.
+    """
     text, revision = split_end_mark(text)
-    fixed = set(page.preamble())
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip() not in fixed]
+    lines = [
+        (n, line)
+        for n, line in enumerate(text.split("\n"), 1)
+        if not page.is_preamble(line.strip())
+    ]
     blocks = list(page.blocks(lines))
     items = {item.key: item for item in page.items()}
-    outcome = Outcome()
-    changes, absent = _compare(page, blocks, items, outcome, (revision or 0) < scrubbed)
+    messages: list[str] = []
+    changes, absent = _compare(page, blocks, items, messages, (revision or 0) < scrubbed)
+    if revision is None:  # it may break off anywhere, even inside a value
+        return [_CUT_SHORT] if changes or absent else []
 
     unread: list[tuple[Block, str]] = []
     for block, old in changes:
@@ -51,29 +55,33 @@ def take_edits(page: Page, text: str, shown_since: Mapping[str, int], scrubbed: 
         except StoreError as error:
             unread.append((block, str(error).rstrip(".")))
     fresh = _keep_unread(page, unread)
-    outcome.messages += [
+    messages += [
         f"line {block.line} was not understood: {why}. It stays in the file, and changes nothing."
         for block, why in fresh
     ]
 
-    newest = revision if revision is not None else max(shown_since.values(), default=0)
-    deleted = [item for item in absent if shown_since.get(item.key, newest + 1) <= newest]
+    deleted = [item for item in absent if shown_since.get(item.key, revision + 1) <= revision]
     if not deleted:
-        return outcome
-    if revision is None or (len(deleted) > 1 and len(absent) == len(items) and page.guarded):
-        outcome.messages.append(
-            "it was emptied or cut short, so nothing was deleted and its lines are back. Delete "
-            "lines a few at a time, and keep the last one."
+        return messages
+    if len(deleted) > 1 and len(absent) == len(items) and page.guarded:
+        messages.append(
+            "it was emptied, so nothing was deleted and its lines are back. Delete lines a few at "
+            "a time."
         )
     elif any(not block.marks for block, _ in fresh):  # it may be what is left of a missing line
-        outcome.messages.append("the missing lines are back. Mend that first, then delete them.")
+        messages.append("the missing lines are back. Mend that first, then delete them.")
     else:
-        outcome.to_forget = [fact for item in deleted if (fact := page.remove(item))]
-    return outcome
+        for item in deleted:
+            page.remove(item)
+    return messages
 
 
 def _compare(
-    page: Page, blocks: list[Block], items: dict[str, Item], outcome: Outcome, predates_scrub: bool
+    page: Page,
+    blocks: list[Block],
+    items: dict[str, Item],
+    messages: list[str],
+    predates_scrub: bool,
 ) -> tuple[list[tuple[Block, Item | None]], list[Item]]:
     """The new and changed blocks, each with what it changes; and the items that have no block."""
     absent = dict(items)
@@ -94,7 +102,7 @@ def _compare(
             or (predates_scrub and page.marks_headings and was != seal(page, items[key]))
             for key, was in block.marks
         ):
-            outcome.messages.append(
+            messages.append(
                 f"line {block.line} changes something that has since been removed or forgotten, "
                 "so it was left out. Open the file again."
             )

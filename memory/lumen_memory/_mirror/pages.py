@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from lumen_memory._addresses import address_of
 from lumen_memory._cards import Card, edit_card
 from lumen_memory._errors import StoreError
-from lumen_memory._facts import USER, Fact, current_facts, edit_fact
+from lumen_memory._facts import USER, Fact, current_facts, edit_fact, retire_fact
 from lumen_memory._log import storable
 from lumen_memory._mirror.markup import Block, digest, escaped, one_line, split_marks, unescaped
 from lumen_memory._records import (
@@ -67,8 +67,7 @@ class Page(ABC):
         """Stores a new or changed block. Raises `StoreError` if it can't be understood."""
 
     @abstractmethod
-    def remove(self, item: Item) -> Fact | None:
-        """A fact is returned instead, since forgetting can't be done inside a transaction."""
+    def remove(self, item: Item) -> None: ...
 
     def content(self, block: Block | Item) -> str:
         """What counts as a change. Spacing and the kind of bullet don't."""
@@ -80,6 +79,10 @@ class Page(ABC):
 
     def preamble(self) -> list[str]:
         return [f"# {self.title}", f"[Echo's memory]({INDEX})", self.advice]
+
+    def is_preamble(self, line: str) -> bool:
+        """The advice is known by its first sentence, as an older release may have written it."""
+        return line in self.preamble() or line.startswith(self.advice.partition(". ")[0] + ". ")
 
     def blocks(self, lines: Sequence[tuple[int, str]]) -> Iterator[Block]:
         for number, line in lines:
@@ -166,7 +169,7 @@ class ProfilePage(Page):
     guarded = True
     advice = (
         "What Echo knows, under whom it is about. Change a line, or add one like `- plays: chess`. "
-        "**Deleting a line forgets it for good**, with the words that it came from."
+        "A deleted line becomes history. To erase it for good, use `memory forget`."
     )
 
     def items(self) -> list[Item]:
@@ -202,9 +205,8 @@ class ProfilePage(Page):
             subject = USER
         edit_fact(self.store, subject, relation, value, fact)
 
-    def remove(self, item: Item) -> Fact:
-        fact: Fact = item.held
-        return fact
+    def remove(self, item: Item) -> None:
+        retire_fact(self.store, item.held)
 
 
 def _heading(fact: Fact) -> str:

@@ -14,7 +14,7 @@ from lumen_memory._sync.journal import LEARNED, SKILLS, Link
 from lumen_memory._sync.merge import merge_rows
 from lumen_memory._sync.messages import Message, SyncError, field, optional_text, texts
 from lumen_memory._sync.repeats import erasing_repeats
-from lumen_memory._sync.rows import Row
+from lumen_memory._sync.rows import Row, RowChecker
 from lumen_memory._sync.skills import adopt_skill, pack_skill
 from lumen_memory._sync.vectors import VECTORS, adopt_vectors, pack_vectors
 from lumen_memory.forget.tombstones import WITHDRAWN
@@ -109,10 +109,15 @@ def _is_learned(store: Store, entry: Row) -> bool:
 def _take_rows(store: Store, link: Link, table: str, rows: list[object]) -> Counter[str]:
     if not rows:
         return Counter()
+    for row in rows:
+        field(row, "id", str)
     # To undo an import is not to ask that its words be forgotten elsewhere.
-    asked = (row for row in rows if not field(row, "id", str).endswith(WITHDRAWN))
-    targets = (field(row, "target", str) for row in asked)
-    with erasing_repeats(store, link, targets) if table == "tombstones" else nullcontext():
+    asked = [
+        row
+        for row in map(RowChecker(store, table).checked, rows if table == "tombstones" else [])
+        if not row["id"].endswith(WITHDRAWN)
+    ]
+    with erasing_repeats(store, link, asked) if asked else nullcontext():
         merged = merge_rows(store, table, rows)
     written = merged.added + merged.replaced
     # Merging one row can stamp another anew, and that stamp is news to the sender.

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from lumen_memory._entry_ids import may_be_same, next_id
 from lumen_memory._log import MASK
 from lumen_memory._records import IDENTITY
 from lumen_memory._store import Store
@@ -23,6 +24,7 @@ from lumen_memory.forget.tombstones import (
     is_buried,
     is_outdated,
     masked,
+    masked_document,
     touches_quote,
 )
 
@@ -45,6 +47,9 @@ def merge_rows(store: Store, table: str, rows: Iterable[object]) -> Merged:
         store.witness(max(row["seq"] for row in checked))
         for row in checked:
             _merge_row(store, table, row, merged)
+        if table == "tombstones":  # once for each target, as a long text may have thousands
+            for target in dict.fromkeys(row["target"] for row in checked):
+                enforce(store, target)
     return merged
 
 
@@ -56,6 +61,10 @@ def _merge_row(store: Store, table: str, row: Row, merged: Merged) -> None:
         return
     found = store.query(f"select * from {table} where id = ?", [row["id"]])
     ours = dict(found[0]) if found else None
+    if ours and table == "entries" and not may_be_same(ours["text"], kept["text"]):
+        # Two copies imported turns that differ only in a code, which their ids leave out.
+        earlier, kept = sorted((ours, kept), key=_rank)
+        _merge_row(store, table, earlier | {"id": _id_apart(earlier)}, merged)
     if ours is None or _rank(kept) > _rank(ours):
         if table == "cards" and is_outdated(store, kept):
             _overrule(store, kept, ours)
@@ -64,9 +73,7 @@ def _merge_row(store: Store, table: str, row: Row, merged: Merged) -> None:
         (merged.replaced if ours else merged.added).append(kept)
         if ours and _forgets(kept, ours):
             store.set_local(SCRUB_DUE, True)
-    if table == "tombstones":
-        enforce(store, row["target"])
-    elif table == "entries" and MASK in kept["text"]:
+    if table == "entries" and MASK in kept["text"]:
         enforce(store, row["id"])  # its cards may have come first
 
 
@@ -82,9 +89,15 @@ def _without_forgotten(store: Store, table: str, row: Row) -> Row | None:
             return None
     elif None in spans:
         return row | EMPTIED_ENTRY if table == "entries" else None
+    elif spans and table == "documents":
+        return masked_document(row, spans)
     elif spans and "text" in row:
         return row | {"text": masked(row["text"], spans)}
     return row
+
+
+def _id_apart(entry: Row) -> str:
+    return next_id(entry["id"], f"{entry['origin']} {entry['seq']} {entry['batch']}")
 
 
 def _rank(row: Mapping[str, Any]) -> tuple[Any, ...]:

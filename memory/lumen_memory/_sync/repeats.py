@@ -1,19 +1,19 @@
-"""Erases what this copy made from some words while another copy was forgetting them.
-
-A tombstone holds no text, so only a copy that still has the words can tell what repeats them,
-and only at the moment when the tombstone arrives.
-"""
+"""Erases what this copy was told, or made from some words, while another was forgetting them."""
 
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from lumen_memory._facts import get_fact
+from lumen_memory._facts import get_fact, select_facts
 from lumen_memory._records import IDENTITY, get_record, remove_record
 from lumen_memory._store import Store
 from lumen_memory._sync.journal import Link
+from lumen_memory._sync.rows import Row
 from lumen_memory._words import terms
-from lumen_memory.forget.tombstones import bury
+from lumen_memory.forget.erasing import bury_cuts, keep_as_history
+from lumen_memory.forget.reach import cuts_for_unseen
+from lumen_memory.forget.tombstones import bury, is_buried
+from lumen_memory.forget.visible import visible_text
 
 _TOLD = (
     "select id, conversation, text from entries where role = 'user' "
@@ -37,12 +37,24 @@ where (facts.id in (select value from json_each(?1))
 
 
 @contextmanager
-def erasing_repeats(store: Store, link: Link, targets: Iterable[str]) -> Iterator[None]:
+def erasing_repeats(store: Store, link: Link, tombstones: list[Row]) -> Iterator[None]:
     """Wraps the merging of tombstones that came by the link."""
-    chosen = [json.dumps(list(targets))]
+
+    def is_unseen(table: str, ref: str) -> bool:
+        sql = (
+            "select 1 from sync_changes where kind = ? and ref = ? and place > ? and link is not ?"
+        )
+        return bool(store.value(sql, [table, ref, link.settled, link.id]))
+
+    chosen = [json.dumps(list({row["target"] for row in tombstones}))]
+    cuts = cuts_for_unseen(store, tombstones, lambda cut: is_unseen(cut.table, cut.ref))
+    quoting = select_facts(store, "entry in (select value from json_each(?))", chosen)
+    learned = [fact for fact in quoting if is_unseen("facts", fact.id)]
     before = store.query(_TOLD, chosen)
     edited = store.query(_EDITED, [*chosen, link.settled, link.id])
     yield
+    bury_cuts(store, [cut for cut in cuts if not is_buried(store, cut.ref)])
+    keep_as_history(store, [fact for fact in learned if not get_fact(store, fact.id)])
     for fact, value, note, text in edited:
         if value.casefold() in text.casefold() and not get_fact(store, fact):
             bury(store, note)
@@ -85,7 +97,7 @@ def _erase_replies(store: Store, link: Link, lost: dict[str, set[str]]) -> None:
 def _erase_records(store: Store, link: Link, lost: dict[str, set[str]]) -> None:
     for row in store.query(_UNSEEN.format("records"), [link.settled, link.id]):
         record = get_record(store, row["id"]) if row["entry"] in lost else None
-        if record and lost[row["entry"]] & _words(" ".join(map(str, record.data.values()))):
+        if record and lost[row["entry"]] & _words(visible_text(record.data)):
             if record.kind == IDENTITY:  # its id is fixed, and will be used again
                 remove_record(store, record)
             else:

@@ -3,19 +3,26 @@
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from mmap import ACCESS_READ, mmap
-from pathlib import Path
 
 from lumen_memory._cancelling import Cancelled, never
 from lumen_memory._cards import update_next_card
-from lumen_memory._errors import StoreError, explained, reworded
+from lumen_memory._errors import DamagedError, StoreError, explained, reworded
 from lumen_memory._home import CACHE, DAMAGED, remove
 from lumen_memory._index import purge_index
-from lumen_memory._keeping.backups import backup_paths, forget_in_backups, rewrite_backups
+from lumen_memory._keeping.backups import (
+    backup_paths,
+    forget_in_backups,
+    list_backups,
+    opened,
+    rewrite_backups,
+)
 from lumen_memory._mirror import rewrite_mirror
 from lumen_memory._store import Store, new_id
+from lumen_memory.forget.matching import Words
 from lumen_memory.forget.tombstones import SCRUB_DUE
+from lumen_memory.forget.visible import visible_text
 
 REWRITE_DUE = "rewrite_due"
 REWRITTEN_AT_ONCE = 32 * 2**20  # bytes of memory, even while someone waits for a reply
@@ -62,11 +69,26 @@ def rewrite(store: Store, cancelled: Cancelled = never) -> None:
             raise
 
 
-def copies_mention(home: Path, text: str) -> bool:
+def copies_mention(store: Store, text: str) -> bool:
     """A backup or a damaged file can hold words that the memory no longer does."""
-    mention = re.compile(re.escape(text.encode(errors="replace")), re.IGNORECASE)
-    with explained(home):
-        for path in (*backup_paths(home), *(home / DAMAGED).glob("*/*")):
+    words = Words([text])
+    for path in backup_paths(store.home):
+        with suppress(DamagedError), opened(path) as copy:
+            copy.create_function("holds", 1, words.may_be_in)
+            earlier = [
+                *(row[0] for row in copy.execute("select text from cards where holds(text)")),
+                *(
+                    visible_text({"data": row[0]})
+                    for row in copy.execute("select data from records")
+                ),
+            ]
+            if any(map(words.are_in, earlier)):
+                return True
+    # Damage may leave no rows to read, so these are searched as bytes.
+    mention = re.compile(re.escape(text.strip().encode(errors="replace")), re.IGNORECASE)
+    unreadable = [backup.path for backup in list_backups(store.home) if not backup.number]
+    with explained(store.home):
+        for path in (*unreadable, *(store.home / DAMAGED).glob("*/*")):
             if path.is_file() and path.stat().st_size:
                 with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
                     if mention.search(content):

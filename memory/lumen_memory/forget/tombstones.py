@@ -16,21 +16,26 @@ from lumen_memory._store import Store
 SCRUB_DUE = "scrub_due"  # set while forgotten words may linger in indexes and on the disk
 # As a fact's span: this version goes, and the rest of its thread stays.
 ONE_VERSION: Span = (0, 0)
+# As a document's span: its file's name goes, or its title.
+NAME: Span = (0, 0)
+TITLE: Span = (1, 1)
+# Ends the id of a tombstone over words of which every mention was to go.
+EVERY_MENTION = ":every"
 # An undone import's tombstones end in the first mark. Imported again, an id gains the second.
 WITHDRAWN, GENERATION_MARK = ":withdrawn", "~"
 # An emptied entry stays as a joint of the tree.
 EMPTIED_ENTRY = {"text": MASK, "speaker": None, "source_id": None, "batch": None}
 
 
-def bury(store: Store, target: str, span: Span | None = None) -> None:
-    """Erases an entry, a fact, a document or a record for good, or a span of a text.
+def bury(store: Store, target: str, *spans: Span, ending: str = "") -> None:
+    """Erases an entry, a fact, a document or a record for good, or just these spans of a text.
 
     Call `scrub` afterwards: until then the words may linger in indexes and on the disk.
     """
-    start, end = span or (None, None)
-    row = {"target": target, "span_start": start, "span_end": end}
     with store.transaction():
-        store.put("tombstones", {"id": f"{target}:{start}:{end}", **row})
+        for start, end in spans or [(None, None)]:
+            row = {"target": target, "span_start": start, "span_end": end}
+            store.put("tombstones", {"id": f"{target}:{start}:{end}{ending}", **row})
         store.set_local(SCRUB_DUE, True)
         enforce(store, target)
 
@@ -69,12 +74,21 @@ def graves(store: Store, target: str) -> list[Span | None]:
 
 
 def masked(text: str, spans: Sequence[Span | None]) -> str:
-    for span in spans:
-        if span is None:
-            return MASK
-        start, end = span
-        text = text[:start] + MASK * len(text[start:end]) + text[end:]
-    return text
+    if None in spans:
+        return MASK
+    parts, reached = [], 0
+    for start, end in sorted(filter(None, spans)):
+        start, end = max(start, reached), min(end, len(text))
+        if start < end:
+            parts += [text[reached:start], MASK * (end - start)]
+            reached = end
+    return "".join(parts) + text[reached:]
+
+
+def masked_document(row: Mapping[str, Any], spans: Sequence[Span | None]) -> dict[str, Any]:
+    name = f"document {row['id'][-8:]}" if NAME in spans else row["name"]
+    title = name if TITLE in spans else row["title"]
+    return {**row, "name": name, "title": title, "text": masked(row["text"], spans)}
 
 
 def touches_quote(spans: Sequence[Span | None], fact: Mapping[str, Any]) -> bool:
@@ -98,9 +112,10 @@ def enforce(store: Store, target: str) -> None:
                 store.query(f"delete from {table} where id = ?", [target])
             for row in store.query("select id from facts where thread = ?", [target]):
                 bury(store, row["id"], ONE_VERSION)
-        text = store.value("select text from documents where id = ?", [target])
-        if text is not None and (rest := masked(text, spans)) != text:
-            store.query("update documents set text = ? where id = ?", [rest, target])
+        for document in map(dict, store.query("select * from documents where id = ?", [target])):
+            if (rest := masked_document(document, spans)) != document:
+                columns = "name = :name, title = :title, text = :text"
+                store.query(f"update documents set {columns} where id = :id", rest)
         for row in store.query("select * from facts where entry = ?", [target]):
             if touches_quote(spans, dict(row)):
                 bury(store, row["id"], ONE_VERSION)

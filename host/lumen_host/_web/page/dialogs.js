@@ -56,19 +56,46 @@ export function editText(title, text, advice, save) {
   return form(title, [area, h("p.quiet", advice)], "Save", (fields) => save(fields.text));
 }
 
+function choices(advice, others) {
+  const choice = ({ key, lines }) =>
+    h(
+      "li",
+      h(
+        "label.choice",
+        h("input", { type: "checkbox", name: key }),
+        h(
+          "span",
+          lines.map((line) => h("span", line)),
+        ),
+      ),
+    );
+  return others.length > 0 && [h("p.quiet", advice), h("ul.lines.others", others.map(choice))];
+}
+
 /** Shows all that would go before any of it does. True if it was erased. */
 export async function forget(what) {
-  const { found, preview, count } = await ask("forget", what);
-  if (!found) return toast("Nothing in the memory mentions that.");
+  const { digest, core, others, warning } = await ask("forget", what);
+  if (!core.length && !others.length) return toast("Nothing in the memory mentions that.");
   const content = [
-    h("p.quiet", "This goes for good, with the replies to it: here, and on Echo at the next sync."),
-    h(
-      "ul.lines",
-      preview.map((line) => h("li", line)),
+    core.length > 0 && [
+      h("p.quiet", "This goes for good: here, and on Echo at the next sync."),
+      h(
+        "ul.lines.core",
+        core.map((line) => h("li", line)),
+      ),
+    ],
+    choices(
+      "These also mention it. Each stays unless you tick it.",
+      others.filter((other) => !other.lookalike),
     ),
-    count > preview.length && h("p.quiet", `And ${count - preview.length} more.`),
+    choices(
+      "These only look like it. Each stays unless you tick it.",
+      others.filter((other) => other.lookalike),
+    ),
+    warning && h("p.quiet", warning),
   ];
-  const erase = () => ask("forget", { ...what, confirmed: true });
+  const erase = (ticked) =>
+    ask("forget", { ...what, confirmed: digest, picked: Object.keys(ticked) });
   const done = await form("Forget this?", content, "Forget for good", erase, ".danger");
   if (done) toast("Forgotten.");
   return Boolean(done);
