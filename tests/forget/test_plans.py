@@ -100,6 +100,12 @@ def test_markup_ids_and_dates_mention_nothing(life, store, value):
     assert {cut.kind for cut in plan_for_text(store, value).core} == {"fact", "turn"}
 
 
+def test_a_reply_from_before_the_telling_is_no_repeat(life, store):
+    life.say("Name a city.", "Porto.")
+    plan = plan_for_facts(store, [life.learn("I live in Porto.", "live in", "Porto")])
+    assert kinds(plan) == ["reply"]
+
+
 def test_an_event_mentions_its_guests(life, store, files_holding):
     life.bring("week.ics", CALENDAR)
     erase(store, plan_for_text(store, "Odile"))

@@ -91,6 +91,27 @@ def test_forgetting_shows_what_goes_and_waits_for_a_yes(life, web, page, files_h
     assert files_holding("celery") == []
 
 
+def test_what_else_mentions_a_fact_goes_only_if_it_is_ticked(life, web, page, store):
+    for text in ("celery salt", "celery seeds"):
+        put_record(store, "item", {"list": "shopping", "text": text})
+    page.goto(web.url)
+    press(page, "is allergic to", exact=False)
+    press(page, "Forget")
+    page.get_by_label("celery salt").check()
+    put_record(store, "note", {"text": "celery soup"})
+    press(page, "Forget for good")
+    expect(page.get_by_role("alert")).to_contain_text("nothing was erased")
+    press(page, "Cancel")
+    press(page, "is allergic to", exact=False)
+    press(page, "Forget")
+    page.get_by_label("celery salt").check()
+    picture(page, "forget-others")
+    press(page, "Forget for good")
+    expect(page.locator("dialog")).to_have_count(0)
+    left = [record.data["text"] for record in records(store) if "celery" in str(record.data)]
+    assert left == ["celery seeds", "celery soup"]
+
+
 def test_the_timeline_the_graph_and_search(life, web, page, store, files_holding):
     page.goto(web.url)
     visit(page, "Timeline")

@@ -105,6 +105,14 @@ def test_that_never_means_a_turn_before_an_unlogged_one(talk, files_holding):
     assert files_holding("Quasimodo") == []
 
 
+def test_only_a_plain_yes_erases(talk):
+    talk.tell("I play the oboe.")
+    for answer in ("no", "yes but not the oboe", "What is 2 plus 2?"):
+        talk.say("Forget the oboe.")
+        talk.say(answer)
+        assert ("user", "play", "the oboe") in talk.facts()
+
+
 def test_an_offer_to_erase_lapses(talk):
     talk.tell("I play the oboe.")
     talk.say("Forget everything.")
@@ -123,6 +131,7 @@ def test_an_offer_to_erase_lapses(talk):
 def test_a_wish_can_name_its_target_first(talk, files_holding, told, wish):
     talk.tell(told, "I play the oboe.")
     talk.say(wish)
+    talk.say("yes")
     assert files_holding("905133") == []
     assert len(talk.facts()) == 1
 
@@ -283,4 +292,5 @@ def test_a_task_ends_before_the_words_that_put_it_off(talk):
 def test_the_word_for_a_memory_is_no_part_of_the_target(talk, files_holding, wish):
     talk.tell("我欠祁望两百块。")
     talk.say(wish)
+    talk.say("yes")
     assert files_holding("祁望") == []

@@ -167,4 +167,5 @@ def test_a_restart_does_not_read_the_opening_again_and_forgetting_erases_it(talk
     talk.restart(minutes=1)
     assert talk.mind.window.model.tokens_read < cold / 2
     talk.say("Forget where I live.")
+    talk.say("yes")
     assert list(home.glob("cache/*")) == []

@@ -86,7 +86,9 @@ def test_a_retired_fact_is_history_on_both(laptop, device):
     assert [fact.current for fact in select_facts(device)] == [False]
 
 
-def test_two_copies_import_turns_that_differ_only_in_a_code(laptop, device, tmp_path):
+@pytest.mark.parametrize("later", [0, 1])
+def test_two_copies_import_turns_that_differ_only_in_a_code(laptop, device, tmp_path, later):
+    (laptop, device)[later].witness(100)
     for copy, text in ((laptop, "Room 101"), (device, "Room 102")):
         line = {"role": "user", "text": text, "at": "2020-01-01T08:00:00+00:00"}
         (tmp_path / "a.jsonl").write_text(json.dumps(line))

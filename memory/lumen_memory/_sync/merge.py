@@ -63,8 +63,9 @@ def _merge_row(store: Store, table: str, row: Row, merged: Merged) -> None:
     ours = dict(found[0]) if found else None
     if ours and table == "entries" and not may_be_same(ours["text"], kept["text"]):
         # Two copies imported turns that differ only in a code, which their ids leave out.
+        # One moves to another id. That is news to the sender, so it does not count as merged.
         earlier, kept = sorted((ours, kept), key=_rank)
-        _merge_row(store, table, earlier | {"id": _id_apart(earlier)}, merged)
+        _merge_row(store, table, earlier | {"id": _id_apart(earlier)}, Merged())
     if ours is None or _rank(kept) > _rank(ours):
         if table == "cards" and is_outdated(store, kept):
             _overrule(store, kept, ours)

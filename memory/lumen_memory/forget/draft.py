@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from lumen_memory._documents import Document
 from lumen_memory._facts import Fact, history, select_facts
@@ -32,7 +33,7 @@ class Draft:
         self.facts: dict[str, Cut] = {}
         self._turns: dict[str, _Turn] = {}
         self._others: dict[str, Cut] = {}
-        self.sought: dict[str, Span] = {}
+        self.sought: dict[str, Span] = {}  # by row: see `Cut.sought`
 
     def __contains__(self, ref: str) -> bool:
         return ref in self.facts or ref in self._turns or ref in self._others
@@ -40,6 +41,12 @@ class Draft:
     def __iter__(self) -> Iterator[str]:
         """The ids of all the rows that it touches."""
         return iter([*self.facts, *self._turns, *self._others])
+
+    def takes_whole(self, entry: Entry) -> bool:
+        return entry.id in self._turns and self._turns[entry.id].whole
+
+    def told_at(self) -> datetime | None:
+        return min((turn.entry.at for turn in self._turns.values()), default=None)
 
     def add_fact(self, fact: Fact, *, with_history: bool = True) -> None:
         """With its quote. A past value goes alone, and leaves the later ones."""

@@ -38,7 +38,7 @@ class Planner:
         for entry, found in self._said():
             is_source = entry.id in self._core
             quotes = [fact.span for fact in self._facts_of(entry)]
-            free = [span for span in found.mentions if without([span], quotes)]
+            free = without(found.mentions, quotes)
             for start, end in clauses_around(entry.text, free):
                 if is_source or (
                     entry.id not in orders
@@ -101,6 +101,8 @@ class Planner:
                 draft.add_entry(entry)
                 self._placed[entry.id] = [(0, len(entry.text))]
         for entry, found in self._said():
+            if self._core.takes_whole(entry) and not self._every:
+                continue
             placed = self._placed.get(entry.id, [])
             going = [fact for fact in self._facts_of(entry) if fact.id in self._core]
             if not self._every:
@@ -108,7 +110,7 @@ class Planner:
             for spans, is_mention in ((found.mentions, True), (found.lookalikes, False)):
                 if not is_mention:
                     placed = placed + [fact.span for fact in going]
-                if left := [span for span in spans if without([span], placed)]:
+                if left := without(spans, placed):
                     draft, wanted = self._draft(is_mention), clauses_around(entry.text, left)
                     draft.add_spans(entry, wanted, left)
                     placed = placed + wanted
@@ -150,14 +152,14 @@ class Planner:
             self._draft(found.mentions).add_card(identity, text)
 
     def _sort_replies(self) -> None:
-        """One that has the words from nothing else in sight must have them from the core."""
+        """A later one with the words, and no other source of them, must repeat the core."""
         explained = {ref for draft, alike in self._others if not alike for ref in draft}
         alike = {ref for draft, alike in self._others if alike for ref in draft}
-        has_core = any(self._core)
+        told_at = self._core.told_at()
         for entry, found in self._mentions.entries:
             if entry.role != "assistant" or entry.id in self._core or entry.id in explained:
                 continue
-            if found.mentions and has_core and not entry.batch:
+            if found.mentions and told_at and entry.at >= told_at and not entry.batch:
                 self._core.add_entry(entry)
             elif found.mentions or (entry.id not in alike and entry.kind == "turn"):
                 self._draft(found.mentions).add_entry(entry)

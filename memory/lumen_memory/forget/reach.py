@@ -21,6 +21,7 @@ UNSYNCED_WARNING = (
     "This may not reach what a paired copy was told since the last sync. "
     "Sync, then forget it again."
 )
+_MOST_THREADS = 200  # looking for the repeats of more would hold a sync up
 _TEXT = "select text from entries where id = ?1 union all select text from documents where id = ?1"
 
 
@@ -41,7 +42,11 @@ def cuts_for_unseen(
     sought = sorted(w for w in words if MASK not in w and len(w) > 1 and any(map(str.isalnum, w)))
     facts = select_facts(store, "thread in (select value from json_each(?))", [json.dumps(threads)])
     plans = [plan_for_text(store, *sought)] if sought else []
-    plans += [plan_for_facts(store, facts)] if facts else []
+    plans += (
+        [plan_for_facts(store, facts)]
+        if 0 < len({f.thread for f in facts}) <= _MOST_THREADS
+        else []
+    )
     cuts = [cut for plan in plans for cut in plan.core if is_unseen(cut)]
     going, secrets = {cut.ref for cut in cuts}, Words(w for plan in plans for w in plan.secrets)
     # Nobody saw these in a preview, so a reply that only drew on the same turn is spared.
@@ -58,14 +63,13 @@ def may_miss_unsynced(store: Store, plan: Plan) -> bool:
     """Whether there is a paired copy that may be unable to tell what the plan was about."""
     if not store.value("select 1 from sqlite_master where name = 'sync_links'"):
         return False
-    links = store.query("select id, settled from sync_links")
-    clues = [cut.ref for cut in plan.core if cut.sought or cut.with_thread]
+    if not (links := store.query("select id, settled from sync_links")):
+        return bool(store.value("select 1 from sync_bookmarks"))
+    if plan.everything or len({fact.thread for fact in plan.facts}) > _MOST_THREADS:
+        return True
+    clues = json.dumps([cut.ref for cut in plan.core if cut.sought or cut.with_thread])
     shared = (
         "select 1 from sync_changes where kind in ('entries', 'documents', 'facts') "
         "and ref in (select value from json_each(?)) and (link = ? or place <= ?)"
     )
-    return (
-        not links
-        or plan.everything
-        or not all(store.value(shared, [json.dumps(clues), *link]) for link in links)
-    )
+    return not all(store.value(shared, [clues, *link]) for link in links)
