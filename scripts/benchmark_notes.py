@@ -15,7 +15,7 @@ from recall_data import Question, having_lived, read_lives
 from lumen_memory._home import find_home
 from lumen_memory._search import Searcher
 from lumen_memory._words import terms
-from lumen_mind._learning.learner import Learner
+from lumen_mind._deciding.cues import read_cues
 from lumen_mind._loading import load_models
 from lumen_mind._reader import Reader
 from lumen_mind.recall.note_finder import NoteFinder
@@ -44,10 +44,12 @@ def main() -> None:
         for life in lives:
             with having_lived(life, embedder) as store:
                 searcher = Searcher(store, embedder)
-                finder = NoteFinder(store, reader, searcher, Learner(store, reader))
+                finder = NoteFinder(store, searcher, reader.vector, lambda entry, words: True)
                 for question in life.questions:
                     hits = searcher.search(question.text, limit=5, kinds=["turn"])
-                    notes = finder.find(question.text, model.count, ())
+                    notes = finder.find(
+                        question.text, read_cues(question.text, False), model.count, ()
+                    )
                     for side, quotes in (("Five best turns", hits), ("Echo's notes", notes)):
                         text = "\n".join(quote.text for quote in quotes)
                         held = shares(question, (quote.ref for quote in quotes), text)

@@ -60,6 +60,18 @@ def unmasked(text: str) -> str:
     return re.sub(f"{MASK}+", "…", text) if text.strip(MASK) else ""
 
 
+def latest_replies(store: Store, count: int) -> list[tuple[str, str]]:
+    """Echo's own replies in any conversation, the newest first, each after what it answered."""
+    rows = store.query(
+        "select coalesce(asked.text, ''), reply.text from entries reply "
+        "left join entries asked on asked.id = reply.parent "
+        "where reply.kind = 'turn' and reply.role = 'assistant' and reply.batch is null "
+        "and reply.speaker is null order by reply.rowid desc limit ?",
+        [count],
+    )
+    return [(unmasked(asked), unmasked(reply)) for asked, reply in rows]
+
+
 def storable(text: str) -> str:
     """Text that SQLite, JSON and llama.cpp can all carry. Refuses what is too long."""
     if len(text) > MAX_TURN_CHARACTERS:

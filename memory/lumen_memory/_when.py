@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from lumen_common import Language, say
 from lumen_memory._dates import chinese as zh
 from lumen_memory._dates import english as en
 from lumen_memory._dates.reckoning import Moment, Stretch, Tense
@@ -62,8 +63,19 @@ def find_periods(text: str, said_at: datetime, *, prefer: Tense | None = None) -
     return periods
 
 
-def with_dates(text: str, said_at: datetime) -> str:
-    """The text with its relative times made absolute, so that it reads true on any later day."""
+def with_dates(words: str, said_at: datetime, language: Language) -> str:
+    """The exact words in quotation marks, and beside them the date of each relative time."""
+    meanings = dict.fromkeys(
+        say(language, "quote.meaning", words=words[slice(*period.span)], date=period.wording)
+        for period in find_periods(words, said_at)
+        if period.relative
+    )
+    dates = say(language, "words.comma").join(meanings)
+    return say(language, "quote.dated" if dates else "quote.plain", words=words, dates=dates)
+
+
+def made_absolute(text: str, said_at: datetime) -> str:
+    """The text reworded to read true on any later day. It is no longer a quote."""
     for period in reversed(find_periods(text, said_at)):
         if not period.relative:
             continue

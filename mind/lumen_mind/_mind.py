@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 from lumen_memory import StoreError
@@ -16,12 +17,15 @@ from lumen_memory.forget.tombstones import drop_unspoken
 from lumen_mind._catching_up import CatchingUp
 from lumen_mind._consolidation import Consolidator
 from lumen_mind._conversation import Conversation
+from lumen_mind._deciding.cues import read_cues, tells_something
 from lumen_mind._deciding.decider import Decider
 from lumen_mind._deciding.directives import Directives
 from lumen_mind._deciding.forgetting import Forgetter
+from lumen_mind._deciding.forms import without_form
 from lumen_mind._deciding.inquiries import Inquiries
 from lumen_mind._deciding.references import References
 from lumen_mind._deciding.remembering import Remembering
+from lumen_mind._deciding.styles import standing_style
 from lumen_mind._deciding.tasks import Tasks
 from lumen_mind._deciding.turn import Answer, Turn
 from lumen_mind._events import Announcement, Event, Remembered, Reply, Token
@@ -43,9 +47,9 @@ from lumen_mind._slash import is_command, run_command
 from lumen_mind._tools.toolbox import Toolbox
 from lumen_mind._why import Trace
 from lumen_mind.recall.note_finder import NoteFinder
-from lumen_mind.recall.notes import Note
+from lumen_mind.recall.notes import BY_CODE, Note
 from lumen_mind.reply.prompt import Exchange
-from lumen_mind.reply.speaker import Speaker
+from lumen_mind.reply.speaker import Brief, Speaker, styled
 from lumen_mind.reply.warmth import Warmth
 from lumen_mind.reply.window import Window
 from lumen_models import ModelError
@@ -84,7 +88,7 @@ class Mind:
             self.window = Window(store, conversation, self._model, self._tasks.lines)
             self._warmth = Warmth(home, self.window, self._recall_for, self._lay_out)
             lookup = Lookup(store, reader, searcher, learner)
-            notes = NoteFinder(store, reader, searcher, learner)
+            notes = NoteFinder(store, searcher, reader.vector, partial(tells_something, learner))
             self._forgetter = Forgetter(store, reader, lookup, learner)
             self._speaker = Speaker(store, self.window)
             remembering = Remembering(store, lookup, notes, conversation)
@@ -146,7 +150,7 @@ class Mind:
         if not (reply and reply.text.startswith(spoken) and reply.text[len(spoken) :].strip()):
             return
         drop_unspoken(self.store, reply, len(spoken))
-        self.window.amend_last_reply(spoken)
+        self.window.amend_reply(reply.id, spoken)
 
     def due(self) -> list[Event]:
         """What Echo has to say unprompted."""
@@ -169,7 +173,7 @@ class Mind:
             return self._consolidator.step_at_rest(cancelled)
         if self.window.is_full():
             self.window.compact()
-        self.window.prepare(self.window.opening.chinese)
+        self.window.prepare(self.window.opening.language)
         if self._warmth.warm(cancelled) and not self._consolidator.step():
             self._settled_at = self.store.changes()
         return True
@@ -228,17 +232,25 @@ class Mind:
         return self._inquiries.recall(self._turn(draft, False, never))
 
     def _lay_out(self, draft: str) -> Exchange:
-        turn = self._turn(draft, False, never)
-        self.window.prepare(turn.chinese)
-        return self._speaker.exchange(turn, Answer("model", ask=draft))
+        brief = self._brief(self._turn(draft, False, never), Answer("model", ask=draft))
+        self.window.prepare(brief.cues.language)
+        return self._speaker.exchange(brief)
+
+    def _brief(self, turn: Turn, answer: Answer) -> Brief:
+        cues = read_cues(answer.ask, turn.chinese)
+        said = without_form(answer.ask) if cues.form.terse and not turn.chinese else answer.ask
+        return Brief(
+            said, cues, standing_style(self.store), answer.notes, answer.keywords,
+            turn.aside, turn.entry is not None, turn.cancelled,
+        )  # fmt: skip
 
     def _turn(self, text: str, aside: bool, cancelled: Cancelled) -> Turn:
-        wanted = self._speaker.style().chinese
+        wanted = standing_style(self.store).language
         has_words = any(character.isalpha() for character in text[:200])
-        chinese = is_chinese(text) if has_words else self.window.opening.chinese
+        chinese = is_chinese(text) if has_words else self.window.opening.language == "zh"
         return Turn(
             text,
-            chinese if wanted is None else wanted,
+            chinese if wanted is None else wanted == "zh",
             None,
             aside,
             self.presence.speaker,
@@ -284,27 +296,26 @@ class Mind:
     def _reply(
         self, turn: Turn, answer: Answer, learned: tuple[str, ...]
     ) -> Generator[Token, None, Reply]:
-        window, style = self.window, self._speaker.style()
-        window.prepare(turn.chinese)
+        window, brief = self.window, self._brief(turn, answer)
+        window.prepare(brief.cues.language)
         for call in answer.calls if turn.entry else []:
             text = f"{call.tool}({call.arguments}) → {call.result}"[:2000]
             self.conversation.log("assistant", text, kind="tool", data={"failed": call.failed})
-        exchange, messages = self._speaker.exchange(turn, answer), []
-        if not answer.say:
-            room = self._speaker.form(answer, style).max_tokens + 16
-            exchange = window.make_room(exchange, room, alone=turn.aside)
-            messages = window.prompt(exchange, alone=turn.aside)
+        speech = None if answer.say else self._speaker.speak(brief)
+        messages = speech.messages if speech else []
+        pieces = speech.pieces if speech else iter([answer.say])
         read_before, text = self._model.tokens_read, ""
-        for piece in self._speaker.words(turn, answer, style, messages):
+        for piece in styled(pieces, brief.style, brief.cues.language, turn.cancelled):
             text += piece
             yield Token(piece)
-        notes = answer.notes if answer.say else list(exchange.notes)
+        notes = list(speech.exchange.notes) if speech else answer.notes
         turns: tuple[str, ...] = ()
         if turn.entry:
             data = {
                 "recalled": [note.turn for note in notes if note.turn],
                 "facts": [note.ref for note in notes if note.kind == "fact" and answer.say],
                 "interrupted": turn.cancelled(),
+                BY_CODE: not (speech and speech.exchange.reply),
             }
             data = {key: value for key, value in data.items() if value}
             with reworded("{} Your words are kept, but not this reply."):
@@ -312,8 +323,8 @@ class Mind:
             self._last_reply = self._being_spoken = logged
             turns = (turn.entry.id, logged.id)
             self.searcher.mark_used([ref for note in notes for ref in (note.ref, note.turn) if ref])
-        if not turn.aside:
-            window.add(replace(exchange, reply=text or "…", turns=turns))
+        if speech and not turn.aside:
+            window.add(replace(speech.exchange, turns=turns))
         self._inquiries.last_notes = notes
         prompt, size = (
             (self._model.render(messages), self._model.measure(messages)) if messages else ("", 0)
@@ -330,7 +341,7 @@ class Mind:
 
     def _first_words(self) -> list[Event]:
         if self.store.local("born"):
-            greeting = self._toolbox.greeting(self.window.opening.chinese)
+            greeting = self._toolbox.greeting(self.window.opening.language == "zh")
             return [greeting] if greeting else []
         self.store.set_local("born", True)
         is_newborn = not self.store.value("select 1 from entries limit 1")

@@ -16,6 +16,17 @@ QUANTIZATIONS = tuple(_BITS_A_WEIGHT)
 
 
 @dataclass(frozen=True)
+class Sampling:
+    """How a chat model's next token is drawn. The defaults serve one that is not listed."""
+
+    temperature: float = 0.7
+    top_p: float = 0.9
+    top_k: int = 40
+    repeat_penalty: float = 1.08
+    presence_penalty: float = 0.0
+
+
+@dataclass(frozen=True)
 class Listing:
     name: str
     kind: str
@@ -27,6 +38,7 @@ class Listing:
     convert: str = ""
     quantization: str = ""
     default_from_gb: float = float("inf")
+    sampling: Sampling = Sampling()
 
     @property
     def path(self) -> Path:
@@ -60,7 +72,10 @@ def models_folder() -> Path:
 @cache
 def catalogue() -> tuple[Listing, ...]:
     text = (files("lumen_models") / "catalogue.toml").read_text(encoding="utf-8")
-    return tuple(Listing(**fields) for fields in tomllib.loads(text)["model"])
+    return tuple(
+        Listing(**fields | {"sampling": Sampling(**fields.get("sampling", {}))})
+        for fields in tomllib.loads(text)["model"]
+    )
 
 
 @cache
@@ -68,6 +83,10 @@ def chat_models() -> tuple[Listing, ...]:
     """Each in every quantization."""
     plain = (item for item in catalogue() if item.kind == "chat")
     return tuple(item.quantized(quantization) for item in plain for quantization in QUANTIZATIONS)
+
+
+def sampling_for(name: str) -> Sampling:
+    return next((item.sampling for item in chat_models() if item.name == name), Sampling())
 
 
 def listing(name: str, kind: str | None = None) -> Listing:

@@ -18,6 +18,14 @@ class Message:
     text: str
 
 
+@dataclass(frozen=True)
+class Draw:
+    """Asks for a sampled reply, in place of the likeliest one. The same seed gives the same."""
+
+    seed: int
+    avoid: Sequence[str] = ()  # words that it should not start with; a server can't be told
+
+
 class ChatModel(Protocol):
     """Messages are one system message, then the user's and Echo's in turn."""
 
@@ -49,6 +57,7 @@ class ChatModel(Protocol):
         max_tokens: int,
         opening: str = "",
         grammar: str = "",
+        draw: Draw | None = None,
         cancelled: Cancelled = never,
     ) -> Generator[str, None, None]:
         """Streams what follows `opening` in the reply, held to a GBNF `grammar` if given."""

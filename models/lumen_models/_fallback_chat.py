@@ -3,7 +3,7 @@
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
-from lumen_models._chat import Cancelled, ChatModel, Message, never
+from lumen_models._chat import Cancelled, ChatModel, Draw, Message, never
 from lumen_models._errors import ModelError
 from lumen_models._fetch import Tell
 from lumen_models._server_chat import ServerChat
@@ -43,11 +43,17 @@ class FallbackChat:
         max_tokens: int,
         opening: str = "",
         grammar: str = "",
+        draw: Draw | None = None,
         cancelled: Cancelled = never,
     ) -> Generator[str, None, None]:
         said = ""
         pieces = self._server.reply(
-            messages, max_tokens=max_tokens, opening=opening, grammar=grammar, cancelled=cancelled
+            messages,
+            max_tokens=max_tokens,
+            opening=opening,
+            grammar=grammar,
+            draw=draw,
+            cancelled=cancelled,
         )
         try:
             with closing(pieces):
@@ -67,6 +73,7 @@ class FallbackChat:
                 max_tokens=left,
                 opening=opening + said,
                 grammar=grammar,
+                draw=draw,
                 cancelled=cancelled,
             )
 

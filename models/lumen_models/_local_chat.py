@@ -1,14 +1,15 @@
 """A chat model in this process, which reads only what it has not read before."""
 
 import codecs
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import llama_cpp as lib
 
-from lumen_models._chat import Cancelled, Message, never
+from lumen_models._catalogue import Sampling, sampling_for
+from lumen_models._chat import Cancelled, Draw, Message, never
 from lumen_models._cores import cores
 from lumen_models._errors import ModelError
 from lumen_models._free_cores import Load
@@ -19,7 +20,9 @@ from lumen_models._tuning import Tuning
 
 _UNTUNED = Tuning()
 _SPARE = 1  # a second sequence, through which a part of the cache is saved
-_REPEAT_WINDOW, _REPEAT_PENALTY = 48, 1.08
+_REPEAT_WINDOW = 48
+_GREEDY = Sampling(temperature=0, top_p=1, top_k=20)
+_THINKING = ("<think>", "</think>")
 
 
 def context_options(tuning: Tuning, context: int) -> dict[str, int]:
@@ -67,6 +70,9 @@ class LocalChat:
         self._cached: list[int] = []
         self._maker = describe_maker(path, f"{tuning.cache} {tuning.flash_attention}")
         self._tokenize = lru_cache(maxsize=256)(llama.tokenize)
+        self._sampling = sampling_for(self.name)
+        tags = (llama.tokenize(tag, markup=True) for tag in _THINKING)
+        self._thinking = {tokens[0] for tokens in tags if len(tokens) == 1}
 
     def close(self) -> None:
         self._llama.close()
@@ -122,6 +128,7 @@ class LocalChat:
         max_tokens: int,
         opening: str = "",
         grammar: str = "",
+        draw: Draw | None = None,
         cancelled: Cancelled = never,
     ) -> Generator[str, None, None]:
         tokens = self._tokens(messages, answer=True) + self._llama.tokenize(opening)
@@ -130,9 +137,12 @@ class LocalChat:
         if not self._feed(tokens, cancelled, replying=True):
             return
         characters = codecs.getincrementaldecoder("utf-8")("ignore")  # one can span tokens
-        sampler = self._sampler(grammar)
+        sampler = self._sampler(grammar, draw)
         try:
-            for _ in range(min(max_tokens, self.context - len(tokens))):
+            for step in range(min(max_tokens, self.context - len(tokens))):
+                self._rule_out(self._thinking)
+                if draw and not step:
+                    self._rule_out(self._first_tokens(draw.avoid))
                 token = lib.llama_sampler_sample(sampler, self._llama.context, -1)
                 if lib.llama_vocab_is_eog(self._llama.vocabulary, token):
                     return
@@ -214,9 +224,23 @@ class LocalChat:
             raise
         return whole
 
-    def _sampler(self, grammar: str) -> Any:
-        """Greedy, so that the same memory gives the same answer."""
-        vocabulary = self._llama.vocabulary
+    def _rule_out(self, tokens: Iterable[int]) -> None:
+        logits = lib.llama_get_logits_ith(self._llama.context, -1)
+        for token in tokens:
+            logits[token] = float("-inf")
+
+    def _first_tokens(self, words: Iterable[str]) -> set[int]:
+        """In each spelling, or the model would only change a word's case."""
+        return {
+            token
+            for word in words
+            for spelling in (word, word.lower(), word.capitalize())
+            for space in ("", " ")
+            for token in self._llama.tokenize(space + spelling)[:1]
+        }
+
+    def _sampler(self, grammar: str, draw: Draw | None) -> Any:
+        vocabulary, how = self._llama.vocabulary, self._sampling if draw else _GREEDY
         if grammar:
             stages = [lib.llama_sampler_init_grammar(vocabulary, grammar.encode(), b"root")]
             if not stages[0]:
@@ -224,10 +248,20 @@ class LocalChat:
         else:
             size = lib.llama_vocab_n_tokens(vocabulary)
             stages = [
-                lib.llama_sampler_init_top_k(20),
-                lib.llama_sampler_init_penalties(size, _REPEAT_WINDOW, _REPEAT_PENALTY, 0.0, 0.0),
+                lib.llama_sampler_init_top_k(how.top_k),
+                lib.llama_sampler_init_penalties(
+                    size, _REPEAT_WINDOW, how.repeat_penalty, 0.0, how.presence_penalty
+                ),
             ]
+        if draw:
+            stages += [
+                lib.llama_sampler_init_temp(how.temperature),
+                lib.llama_sampler_init_top_p(how.top_p, 1),
+                lib.llama_sampler_init_dist(draw.seed),
+            ]
+        else:
+            stages.append(lib.llama_sampler_init_greedy())
         chain = lib.llama_sampler_chain_init(lib.llama_sampler_chain_default_params())
-        for stage in (*stages, lib.llama_sampler_init_greedy()):
+        for stage in stages:
             lib.llama_sampler_chain_add(chain, stage)
         return chain

@@ -9,7 +9,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from lumen_models._chat import Cancelled, Message, never
+from lumen_models._catalogue import Sampling
+from lumen_models._chat import Cancelled, Draw, Message, never
 from lumen_models._errors import ModelError
 from lumen_models._server import CONNECT_S, Server, ServerError
 
@@ -91,6 +92,7 @@ class ServerChat:
         max_tokens: int,
         opening: str = "",
         grammar: str = "",
+        draw: Draw | None = None,
         cancelled: Cancelled = never,
     ) -> Generator[str, None, None]:
         if self.trouble:
@@ -99,7 +101,7 @@ class ServerChat:
             if not self._model:
                 self._find_model(cancelled)
             if not grammar or self._can_hold_grammar(bool(opening), cancelled):
-                pieces = self._complete(messages, max_tokens, opening, grammar, cancelled)
+                pieces = self._complete(messages, max_tokens, opening, grammar, cancelled, draw)
             else:
                 pieces = self._choose(messages, opening, grammar, cancelled)
             yield from pieces
@@ -179,10 +181,14 @@ class ServerChat:
         opening: str,
         grammar: str,
         cancelled: Cancelled,
+        draw: Draw | None = None,
     ) -> Iterator[str]:
         turns = [{"role": message.role, "content": message.text} for message in messages]
         body: dict[str, Any] = {"model": self._model, "messages": turns, "stream": True}
         body |= {"max_tokens": max_tokens, "temperature": 0}
+        if draw:
+            usual = Sampling()
+            body |= {"temperature": usual.temperature, "top_p": usual.top_p, "seed": draw.seed}
         if opening:
             turns.append({"role": "assistant", "content": opening})
             body |= {"continue_final_message": True, "add_generation_prompt": False}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lumen_device._voice.clauses import LONGEST, Clauses
 from lumen_device._voice.speakable import speakable
 from lumen_memory._log import append
-from lumen_memory._when import find_periods, with_dates
+from lumen_memory._when import find_periods, made_absolute
 from lumen_memory._words import is_chinese
 from lumen_mind._language.clauses import clauses
 from lumen_mind._learning.learner import Learner
@@ -77,7 +77,7 @@ def test_dates(fuzz):
     def check(text, now):
         for period in find_periods(text, now):
             assert period.first <= period.last and text[slice(*period.span)]
-        assert with_dates(text, now)
+        assert made_absolute(text, now)
 
 
 def test_times_and_repeats(fuzz):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lumen_memory._when import find_periods, format_date, with_dates
+from lumen_memory._when import find_periods, format_date, made_absolute, with_dates
 
 WEDNESDAY = datetime(2027, 6, 16, 10, 0, tzinfo=timezone(timedelta(hours=8)))
 
@@ -260,9 +260,21 @@ def test_habits_durations_and_lookalikes_are_no_periods(text):
 
 
 @pytest.mark.parametrize(("text", "dated"), table(REWORDED))
-def test_with_dates_reads_true_on_a_later_day(text, dated):
-    assert with_dates(text, WEDNESDAY) == dated
-    assert with_dates(dated, WEDNESDAY + timedelta(days=400)) == dated
+def test_made_absolute_reads_true_on_a_later_day(text, dated):
+    assert made_absolute(text, WEDNESDAY) == dated
+    assert made_absolute(dated, WEDNESDAY + timedelta(days=400)) == dated
+
+
+@pytest.mark.parametrize(
+    ("words", "language", "shown"),
+    [
+        ("I fly tomorrow", "en", '"I fly tomorrow" (tomorrow: on 17 June 2027)'),
+        ("I was born on 5 May", "en", '"I was born on 5 May"'),
+        ("我后天去体检", "zh", "“我后天去体检”（后天：2027年6月18日）"),
+    ],
+)
+def test_a_quote_is_exact_and_has_its_dates_beside_it(words, language, shown):
+    assert with_dates(words, WEDNESDAY, language) == shown
 
 
 def test_prefer_overrides_the_tense_but_not_the_words():

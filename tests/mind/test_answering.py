@@ -166,7 +166,7 @@ def test_forgetting_leaves_the_model_no_blank_replies_to_copy(talk):
     talk.say("What is 2 plus 2?")
     talk.say("Forget the oboe.")
     talk.say("yes")
-    assert [each.reply for each in talk.mind.window.exchanges] == ["I see.", "2 + 2 is 4."]
+    assert [each.reply for each in talk.mind.window.exchanges] == []
 
 
 def test_a_complaint_about_length_becomes_an_instruction(talk):

@@ -5,6 +5,7 @@ from lumen_memory._log import MAX_TURN_CHARACTERS
 from lumen_mind import Echo
 from lumen_mind._events import Reply, Token
 from lumen_mind._mind import FIRST_WORDS, Mind
+from lumen_mind.reply.prompt import Exchange
 from lumen_models import ModelError
 from lumen_models._chat import never
 from lumen_models._fetch import locate
@@ -51,7 +52,8 @@ def test_compaction_keeps_identity_instructions_and_tasks(home, talk):
     talk.say("Task 1: add 40 and 2.")
     window = talk.mind.window
     for number in range(45):
-        talk.say(f"What is {number + 1000} times {number + 7}?")
+        talk.tell(said := f"The ferry left pier {number + 1000} with {number + 7} crates aboard.")
+        window.add(Exchange(said, "Mm."))
         if window.is_full():
             window.compact()
         assert window.model.measure(window.prompt(None)) < 800

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from lumen_mind.reply.verse import write_lines
-from lumen_models._chat import Message, never
+from lumen_models._chat import Draw, Message, never
 from lumen_models._fetch import locate
 from lumen_models._server import Server, ServerError
 from lumen_models._server_chat import ServerChat
@@ -71,7 +71,7 @@ def test_it_keeps_to_a_grammar(model):
 
 def test_it_writes_verse_which_takes_a_grammar_after_an_opening(model):
     asking = [ASKING[0], Message("user", "Write a poem about a lighthouse.")]
-    lines = "".join(write_lines(model, asking, 2, ["gulls"], False, never)).splitlines()
+    lines = "".join(write_lines(model, asking, 2, ["gulls"], "en", Draw(1), never)).splitlines()
     assert len(lines) == 2
     assert "gulls" in " ".join(lines).lower()
 

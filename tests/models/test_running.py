@@ -4,7 +4,8 @@ import llama_cpp
 import pytest
 
 from lumen_models import ModelError
-from lumen_models._chat import Message
+from lumen_models._catalogue import Sampling, chat_models, sampling_for
+from lumen_models._chat import Draw, Message
 from lumen_models._fetch import locate
 from lumen_models._llama import Llama
 from lumen_models._local_chat import LocalChat
@@ -107,3 +108,15 @@ def test_a_template_without_a_system_role_still_works():
     )
     markup = read_markup(template, "", "")
     assert (markup.before_system, markup.before_first_user) == ("[user]", "\n\n")
+
+
+def test_a_draw_is_repeatable_and_avoids_the_words_given(chat_model):
+    def drawn(*avoid):
+        return "".join(chat_model.reply(ASKING, max_tokens=6, draw=Draw(7, avoid)))
+
+    assert (usual := drawn()) == drawn()
+    assert drawn(usual.split()[0]).split()[0].lower() != usual.split()[0].lower()
+
+
+def test_each_listed_chat_model_has_its_own_sampling():
+    assert all(sampling_for(item.name) != Sampling() for item in chat_models())

@@ -16,13 +16,13 @@ from lumen_memory._records import (
 )
 from lumen_memory._store import Store
 from lumen_memory._words import content_words, sentences
+from lumen_mind._deciding.styles import LONGER, SHORTER
 from lumen_mind._deciding.turn import Answer, Turn, cannot_keep
 from lumen_mind._language import lexicon as lex
 from lumen_mind._language.clauses import clauses, is_question, trimmed
 from lumen_mind._language.person import as_sentence, joined, turned
 from lumen_mind._learning.claims import own_words
 from lumen_mind._reader import Reader
-from lumen_mind.reply.style import LONGER, SHORTER
 
 MAX_CHARACTERS = 240
 _FROM_NOW = (

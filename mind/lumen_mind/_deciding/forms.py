@@ -1,10 +1,10 @@
 """The form that a reply was asked to have."""
 
 import re
-from dataclasses import dataclass
 
 from lumen_memory._words import content_words, sentences
 from lumen_mind._language import lexicon as lex
+from lumen_mind.cues import Form
 
 MAX_LINES = 20
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
@@ -34,20 +34,6 @@ _TERSE = lex.cue(
     "|five)_words? few_words short_answer",
     "几个字 一个词",
 )
-
-
-@dataclass(frozen=True)
-class Form:
-    lines: int = 0
-    sentences: int = 0  # 0 leaves it to Echo, which is brief
-    terse: bool = False
-    long: bool = False
-
-    @property
-    def max_tokens(self) -> int:
-        if self.lines:
-            return 28 * self.lines
-        return 24 if self.terse else 280 if self.long else 96
 
 
 def number(word: str) -> int:

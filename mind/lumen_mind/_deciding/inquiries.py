@@ -1,9 +1,11 @@
 """Tells a question for the memory from one for the model, and finds what either needs."""
 
 import re
+from dataclasses import replace
 
 from lumen_memory._store import Store
 from lumen_memory._words import content_words
+from lumen_mind._deciding.cues import read_cues
 from lumen_mind._deciding.directives import Directives
 from lumen_mind._deciding.forms import read_form, without_form
 from lumen_mind._deciding.remembering import Remembering, source_of
@@ -61,12 +63,11 @@ class Inquiries:
         seen = set() if turn.aside else self._window.turns_in_view()
         seen |= {turn.entry.id} if turn.entry else set()
         query = without_form(turn.text) if len(turn.text) <= LONGEST_REQUEST else turn.text
-        found = self._notes.find(query, self._window.model.count, seen, replies=replies)
+        cues = replace(read_cues(query, turn.chinese), again=replies)
+        found = self._notes.find(query, cues, self._window.model.count, seen)
         if not (found or turn.aside) and _is_follow_up(query):
             found = self._notes.still_true(self.last_notes[:_CARRIED_OVER])
-        return found + time_note(
-            turn.text[-LONGEST_REQUEST:], self._store.clock.now(), turn.chinese
-        )
+        return found + time_note(cues, self._store.clock.now())
 
     def from_memory(self, turn: Turn) -> Answer | None:
         asked = " ".join(clause.text for clause in clauses(turn.text) if clause.question)

@@ -85,9 +85,6 @@ class References:
         if re.search(r"\byour (?:own )?name\b|你的名字", turn.text, re.I):
             name = identity(self._store)["name"]
             answer.keywords.append(name)
-            answer.notes.append(
-                Note(turn.pick(f"My name is {name}.", f"我叫{name}。"), True, "identity")
-            )
         english = re.findall(
             r"\bmy (?:(?!(?:and|with|in|for|about)\b)[\w']+\b ?){1,3}", turn.text, re.I
         )
@@ -104,10 +101,10 @@ class References:
 
     def _earlier_turn(self, turn: Turn) -> Answer | None:
         """For "my first question", and for "the second one" of a list that Echo gave."""
-        position, exchanges = ordinal_asked(turn.text), self._window.exchanges
-        if not position or not exchanges:
+        if not (position := ordinal_asked(turn.text)):
             return None
-        items = _LIST_ITEM.findall(exchanges[-1].reply)
+        exchanges = self._window.exchanges
+        items = _LIST_ITEM.findall(exchanges[-1].reply) if exchanges else []
         if len(items) >= max(position, 2):
             meant = Note(items[position - (position > 0)], kind="reference", why="the item meant")
             return Answer("model", ask=turn.text, notes=[meant])

@@ -157,7 +157,7 @@ class Remembering:
         days = dict.fromkeys(
             format_date(entry.at.date(), turn.chinese) for entry in (quoted[0], quoted[-1])
         )
-        words = joined(text.splitlines())
+        words = " … ".join(text.splitlines())
         lead = f"{'Between' if len(days) > 1 else 'On'} {' and '.join(days)}"
         notes = [
             Note(e.shown, False, "turn", e.id, e.id, e.source_id or e.id, "said at that time")
@@ -196,9 +196,9 @@ class Remembering:
 def _quoting(turn: Turn, fact: Fact, words: str, lead: tuple[str, str]) -> str:
     day, words = (
         format_date(fact.said_at.date(), turn.chinese),
-        with_dates(words.strip(), fact.said_at),
+        with_dates(words.strip(), fact.said_at, "zh" if turn.chinese else "en"),
     )
-    return turn.pick(f'{lead[0]} {day} you told me: "{words}"', f"{lead[1]}{day}你说过：“{words}”")
+    return turn.pick(f"{lead[0]} {day} you told me: {words}", f"{lead[1]}{day}你说过：{words}")
 
 
 def source_of(turn: Turn, notes: list[Note], store: Store) -> Answer:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from lumen_memory._facts import USER, Claim
 from lumen_memory._log import MASK, Entry
-from lumen_memory._when import find_periods, with_dates
+from lumen_memory._when import find_periods, made_absolute
 from lumen_memory._words import content_words, is_chinese
 from lumen_mind._language import lexicon as lex
 from lumen_mind._language.beings import chain, mentions
@@ -212,7 +212,7 @@ def _judge(
     periods = find_periods(clause.text, entry.at)
     claim = replace(
         _filed(triple, topic, chinese),
-        statement=_statement(with_dates(triple.wording, entry.at), entry),
+        statement=_statement(made_absolute(triple.wording, entry.at), entry),
         held=periods[0].first.isoformat() if periods else None,
     )
     return Found(claim, clause, triple.attribute)

@@ -11,7 +11,7 @@ from lumen_memory._facts import Claim, Fact, add_fact, select_facts
 from lumen_memory._log import Entry, ancestry
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
-from lumen_memory._when import with_dates
+from lumen_memory._when import made_absolute
 from lumen_memory._words import is_chinese
 from lumen_mind._language.person import as_sentence, turned
 from lumen_mind._learning.claims import MAX_CLAUSE_CHARACTERS, stated
@@ -111,7 +111,7 @@ class SecondOpinion:
 
     def _supersede(self, fact: Fact, entry: Entry) -> None:
         """The new version is the turn's own words."""
-        statement = as_sentence(turned(with_dates(entry.text, entry.at)))
+        statement = as_sentence(turned(made_absolute(entry.text, entry.at)))
         relation = "说" if is_chinese(entry.text) else "said"
         claim = Claim(fact.subject, relation, entry.text, statement, "change")
         identity = fact_id(entry, (-1, -1), claim)

@@ -20,7 +20,7 @@ from lumen_memory._facts import (
 from lumen_memory._log import Entry, get_entry, unmasked
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
-from lumen_memory._when import with_dates
+from lumen_memory._when import made_absolute
 from lumen_memory._words import sentences
 from lumen_mind._language import lexicon as lex
 from lumen_mind._language.beings import chain, mentions, same_being
@@ -184,7 +184,7 @@ class Lookup:
                 beings[0].subject if beings else entry.speaker or USER,
                 "",
                 words,
-                as_sentence(turned(with_dates(words, entry.at))),
+                as_sentence(turned(made_absolute(words, entry.at))),
                 entry=entry.id,
                 span=(clauses[0].span[0], clauses[-1].span[1]),
                 quote=words,

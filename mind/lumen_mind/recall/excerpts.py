@@ -5,10 +5,9 @@ import re
 from collections.abc import Sequence
 
 from lumen_memory._words import terms
-from lumen_mind._language import lexicon as lex
 from lumen_mind.recall.notes import Count, Note, Piece
+from lumen_mind.recall.quotes import persons
 
-_SECOND_PERSON = lex.cue("you your yours", "你 您")
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[\"'“]?[A-Z]\w+|\d+|《[^》]{1,40}")
 
 
@@ -31,8 +30,8 @@ def sentence_chances(sentences: Sequence[str], asked: set[str], people: set[str]
             1.3 * in_common / most_shared
             + 1.4 * math.log1p(len(words - known))
             + 1.4 * bool(set(terms(" ".join(_NAME_OR_NUMBER.findall(sentence)))) - known)
-            + 0.6 * bool(lex.FIRST_PERSON.search(sentence))
-            - 0.4 * bool(_SECOND_PERSON.search(sentence))
+            + 0.6 * persons(sentence)[0]
+            - 0.4 * persons(sentence)[1]
             - 1.2 * bool(words & people)  # "Thanks, Ruth!"
             for sentence, words, in_common in zip(sentences, said, shared, strict=True)
         ]

@@ -1,35 +1,31 @@
 """Chooses the recalled words that go beside a question, within a budget of tokens."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from lumen_common import say
+from lumen_memory._embedder import Vectors
 from lumen_memory._facts import Fact, get_fact, select_facts
 from lumen_memory._log import Entry, get_entry, speakers
 from lumen_memory._recall.query import speakers_named
 from lumen_memory._search import Hit, Searcher
 from lumen_memory._store import Store
-from lumen_memory._when import Period, find_periods, format_date, with_dates
+from lumen_memory._when import Period, find_periods, format_date, made_absolute, with_dates
 from lumen_memory._words import is_chinese, sentences, shortened, terms
-from lumen_mind._language.clauses import is_question
-from lumen_mind._learning.claims import is_request
-from lumen_mind._learning.learner import Learner
-from lumen_mind._reader import Reader
+from lumen_mind.cues import Cues
 from lumen_mind.recall.excerpts import excerpts, sentence_chances, softmax
-from lumen_mind.recall.notes import Count, Note, Piece
+from lumen_mind.recall.notes import BY_CODE, Count, Note, Piece
+from lumen_mind.recall.quotes import language_of, quote_of
 
 # In tokens. Speakers' sentences fill their room to the brim, and whole notes seldom do.
 _ROOM, _ROOM_FOR_SPEAKERS = 220, 200
 _PASSAGE_CHARACTERS = 420
-_ASKS_A_TIME = re.compile(
-    r"\b(?:when|how long|wh(?:at|ich) (?:date|day|month|year))\b|时候|哪[天年]|多久", re.I
-)
-_TOUCHES_ON_TIME = re.compile(r"\b(?:date|day|month|year|first|last|recent\w*)\b", re.I)
 _LEAST_WORTH = 0.0002  # the chance of holding the answer that pays for a token
 _DOUBT = 1.3  # divides the scores: an answer often takes several turns
 # The cosine that makes a memory worth its tokens: alone, and with a word in common.
 _RELATED, _RELATED_IN_WORDS = 0.52, 0.33
+_FOR_FOOD, _FOR_ADVICE = ("allergy", "diet"), ("hobby",)  # topics of facts
 
 
 @dataclass(frozen=True)
@@ -48,16 +44,23 @@ class _Asked:
 
 
 class NoteFinder:
-    def __init__(self, store: Store, reader: Reader, searcher: Searcher, learner: Learner) -> None:
-        self._store, self._reader, self._searcher, self._learner = store, reader, searcher, learner
+    def __init__(
+        self,
+        store: Store,
+        searcher: Searcher,
+        vector: Callable[[str], Vectors],
+        tells: Callable[[Entry, str], bool],
+    ) -> None:
+        """`tells` says whether some words of a turn that gave no fact are worth recalling."""
+        self._store, self._searcher, self._vector, self._tells = store, searcher, vector, tells
 
     def of_fact(self, fact: Fact, why: str) -> Note:
         entry = get_entry(self._store, fact.entry)
         source = (entry.source_id if entry else None) or fact.entry
         kind, ref = ("fact", fact.id) if fact.id else ("turn", fact.entry)
-        return Note(
-            fact.statement, not (entry and entry.speaker), kind, ref, fact.entry, source, why
-        )
+        own = not (entry and entry.speaker)
+        quote = quote_of(self._store, fact, language_of(fact.statement)) if own else ""
+        return Note(fact.statement, own, kind, ref, fact.entry, source, why, quote=quote)
 
     def still_true(self, notes: list[Note]) -> list[Note]:
         """Those that were recalled, unless they have been superseded since."""
@@ -72,23 +75,16 @@ class NoteFinder:
         """A question that names someone from an imported talk can only be about that talk."""
         return any(name != but for name in speakers_named(text[:600], speakers(self._store)))
 
-    def find(
-        self,
-        text: str,
-        count: Count,
-        seen: Collection[str],
-        *,
-        replies: bool = False,
-    ) -> list[Note]:
-        """Best first. `seen` are the turns already in the window; `replies` lets in Echo's own."""
+    def find(self, text: str, cues: Cues, count: Count, seen: Collection[str]) -> list[Note]:
+        """Best first. `seen` are the turns already in the window."""
         hits = self._searcher.search(
             text,
             limit=12,
             kinds=("turn", "fact", "document"),
-            vector=self._reader.vector(text[:600]),
+            vector=self._vector(text[:600]),
             exclude=seen,
         )
-        asked, notes, named = self._asked(text), list[Note](), self.names_a_speaker(text)
+        asked, notes, named = self._asked(text, cues), list[Note](), self.names_a_speaker(text)
         room = _ROOM_FOR_SPEAKERS if named else _ROOM
         for hit, chance in zip(hits, _chances(hits), strict=True):
             related = hit.similarity >= (
@@ -97,23 +93,39 @@ class NoteFinder:
             if not (
                 related
                 or (named and hit.speaker)
-                or (replies and hit.role == "assistant" and not notes)
+                or (cues.again and hit.role == "assistant" and not notes)
             ):
                 continue
-            for note in self._worded(hit, chance, asked, replies):
+            for note in self._worded(hit, chance, asked, cues.again):
                 fresh = note.turn not in seen and all(note.text != other.text for other in notes)
                 if fresh and any(count(piece.text) < room for piece in note.pieces):
                     notes.append(note)
             if notes and not named and (len(notes) >= 3 or hit.similarity >= 0.7):
                 break
+        if not named:
+            needed = self._for_advice(cues, seen)
+            notes = [*needed, *(n for n in notes if all(n.ref != each.ref for each in needed))]
         return excerpts(notes, count, room, _LEAST_WORTH)
 
-    def _asked(self, text: str) -> _Asked:
+    def _for_advice(self, cues: Cues, seen: Collection[str]) -> list[Note]:
+        """What a suggestion must respect, or can draw on, though it shares no word with it."""
+        if not (cues.food or cues.advice):
+            return []
+        topics = _FOR_FOOD if cues.food else _FOR_ADVICE
+        where = f"topic in ({', '.join('?' * len(topics))}) and speaker is null and current"
+        facts = select_facts(self._store, where, topics, newest=6 if cues.food else 2)
+        return [
+            self.of_fact(fact, "a suggestion should suit it")
+            for fact in facts
+            if cues.food or fact.entry not in seen
+        ]
+
+    def _asked(self, text: str, cues: Cues) -> _Asked:
         return _Asked(
             set(terms(text[:2000])),
             set(terms(" ".join(speakers(self._store)))),
-            bool(_ASKS_A_TIME.search(text)),
-            bool(_TOUCHES_ON_TIME.search(text)),
+            cues.when,
+            cues.order,
             find_periods(text[:2000], self._store.clock.now()),
         )
 
@@ -129,26 +141,28 @@ class NoteFinder:
             note = fact and fact.current and self.of_fact(fact, why)
             return [note] if note and note.own_voice else []  # a speaker's facts come as turns
         entry = get_entry(self._store, hit.ref)
-        if not entry or (entry.role == "assistant" and not entry.speaker and not replies):
+        if not entry or entry.data.get(BY_CODE):
+            return []
+        if entry.role == "assistant" and not entry.speaker and not replies:
             return []
         words = hit.passage
         if entry.role == "user" and not entry.speaker:
             facts = [
                 f for f in select_facts(self._store, "entry = ?", [entry.id]) if f.quote in words
             ]
-            if (
-                facts
-                or is_question(words)
-                or is_request(words)
-                or entry.data.get("directive")
-                or self._learner.is_pretence(entry)
-            ):
+            if facts or not self._tells(entry, words):
                 return [self.of_fact(fact, why) for fact in facts if fact.current]
         note = Note("", False, "turn", entry.id, entry.id, hit.source_id, why, chance=chance)
         if entry.speaker:
             return [_with_their_words(note, entry, words, asked)]
-        text = _quoted(entry, with_dates(_gist(words, asked.terms), entry.at))
-        return [replace(note, text=text, own_voice=True)]
+        language = language_of(words)
+        quote = with_dates(_gist(words, asked.terms), entry.at, language)
+        if entry.role == "assistant":
+            text = say(language, "prompt.you_said", quote=quote)
+            return [replace(note, text=text, own_voice=True)]
+        day = format_date(entry.at.date(), language == "zh")
+        text = say(language, "prompt.on_day", quote=quote, day=day)
+        return [replace(note, text=text, own_voice=True, quote=text)]
 
 
 def _chances(hits: list[Hit]) -> list[float]:
@@ -165,7 +179,7 @@ def _with_their_words(note: Note, entry: Entry, words: str, asked: _Asked) -> No
         chinese = is_chinese(words)
         day = format_date(entry.at.date(), chinese)
         lead = f"{entry.speaker}（{day}）：" if chinese else f"{entry.speaker} ({day}): "
-        shown = [with_dates(sentence, entry.at) for sentence in said]
+        shown = [made_absolute(sentence, entry.at) for sentence in said]
     chances = sentence_chances(shown if asked.for_a_time else said, asked.terms, asked.people)
     pieces = tuple(
         Piece(text, note.chance * chance, lead + text if asked.for_a_time else sentence)
@@ -183,7 +197,8 @@ def _gist(passage: str, asked: set[str]) -> str:
         for part in parts
         if asked & set(terms(part)) or (len(terms(part)) > 2 and not part.endswith(("?", "？")))
     ]
-    return shortened(" ".join(kept or parts), _PASSAGE_CHARACTERS)
+    gist = " ".join(part if part in kept else "…" for part in parts) if kept else passage
+    return shortened(gist.strip("… "), _PASSAGE_CHARACTERS)
 
 
 def _time_told(words: str, asked: set[str], said_at: datetime) -> str:
@@ -195,22 +210,8 @@ def _time_told(words: str, asked: set[str], said_at: datetime) -> str:
     return format_date(said_at.date(), is_chinese(words))
 
 
-def _quoted(entry: Entry, words: str) -> str:
-    chinese = is_chinese(words)
-    day = format_date(entry.at.date(), chinese)
-    if chinese:
-        return f"{day}{'你' if entry.role == 'user' else '我'}说过：“{words}”"
-    return f'On {day} {"you" if entry.role == "user" else "I"} said: "{words}"'
-
-
-def time_note(text: str, now: datetime, chinese: bool) -> list[Note]:
+def time_note(cues: Cues, now: datetime) -> list[Note]:
     """The time costs tokens, so it comes only with a question that may need it."""
-    wanted = (
-        r"\b(?:today|tonight|tomorrow|now|date|season|this (?:week|month|year)|how old|ago)\b"
-        r"|今天|现在|明天|今年|几点"
-    )
-    if not (is_question(text) and re.search(wanted, text, re.I)):
-        return []
-    day = format_date(now.date(), chinese)
-    said = f"现在是{day}{now:%H:%M}。" if chinese else f"It is {now:%H:%M on %A}, {day}."
-    return [Note(said, True, "clock", why="the question may depend on the time")]
+    day = format_date(now.date(), cues.language == "zh")
+    said = say(cues.language, "prompt.clock", now=now, day=day)
+    return [Note(said, True, "clock", why="the question may depend on the time")] * cues.clock

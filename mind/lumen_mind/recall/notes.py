@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 Count = Callable[[str], int]
+BY_CODE = "by_code"  # in a reply's data: the chat model did not write it, and must not see it
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Piece:
 @dataclass(frozen=True)
 class Note:
     text: str
-    own_voice: bool = False  # worded as Echo would say it: "You live in Ely."
+    own_voice: bool = False  # of the user or of Echo, not a document or someone else's talk
     kind: str = ""
     ref: str = ""
     turn: str = ""  # the id of the turn that it came from
@@ -28,6 +29,7 @@ class Note:
     chance: float = 1.0  # that it holds the answer
     lead: str = ""  # of a named speaker's turn: "Ruth: "
     sentences: tuple[Piece, ...] = ()  # that follow the lead
+    quote: str = ""  # the user's words for it, which the model is shown in place of `text`
 
     @property
     def pieces(self) -> tuple[Piece, ...]:

@@ -4,10 +4,10 @@ Recall changes as the sentence grows, and a note that changes place makes the mo
 follows it again. So quoted sentences are only ever added, in the order in which they are found.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
+from string import ascii_letters
 
 from lumen_mind.recall.excerpts import excerpts
 from lumen_mind.recall.notes import Count, Note
@@ -40,8 +40,9 @@ class Draft:
     @property
     def query(self) -> str:
         """A word's first few letters already say much, and one or two say nothing."""
-        stub = r"\b[A-Za-z]{1,2}$"
-        return (re.sub(stub, "", self.text) if self.being_typed else self.text).strip()
+        before = self.text.rstrip(ascii_letters)
+        stub = len(self.text) - len(before) <= 2 and not before[-1:].isalnum()
+        return (before if stub and self.being_typed else self.text).strip()
 
     @property
     def about_to_be_sent(self) -> bool:

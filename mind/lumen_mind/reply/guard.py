@@ -1,161 +1,119 @@
-"""Watches the model's reply as it streams: keeps it brief, and stops what is not true.
+"""Watches the model's reply as it streams, and has it drawn again from where it goes wrong.
 
-Most words pass as they come. A clause that opens like a claim about the user or about Echo's own
-deeds is held from where it goes beyond what was recalled, and dropped if nothing backs it.
+Words are held back for as long as they may be the start of a repeat or of a claim. A sentence
+after the first is held whole, so that dropping it leaves no stump.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Literal, NamedTuple
 
-from lumen_memory._words import HAN, PAST_VERB, content_words, folded, is_chinese, terms
+from lumen_memory._words import is_chinese, is_han
+from lumen_mind.reply.claims import claims_in, undecided_from
+from lumen_mind.reply.grounds import Grounds
+from lumen_mind.reply.repeats import Repeats
 from lumen_mind.reply.style import Style
+from lumen_mind.reply.words import pauses, words_of
 
-_BRIEF_WORDS = 12  # a sentence that ends past this many words ends a brief reply
-_BACKED_WORDS = 2  # with fewer, a claim that must be dropped would leave a bare stump
-_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b[DM][rs])(?<!\bMrs)(?<!\bSt)(?<!\be\.g)(?<!^\d)(?<!\n\d)[.!?]+[\"”)]?"
-    r"(?=\s)|[。！？]+[”」]?"
-)
-_CLAUSE_START = r"(?:^|[,，!！]|\b(?:and|but|so)\b)\s*"
-_CLAIMING = re.compile(
-    rf"{_CLAUSE_START}(?:(?:i|as|noted|saved|last|remember)(?![a-z])|[我你您作已记])", re.I
-)
-_ADDRESSING = re.compile(
-    rf"{_CLAUSE_START}(?:your|you(?! (?!(?:have|had|once|live|work|were|{PAST_VERB}) )\w+ ))"
-    r"(?![a-z])",
-    re.I,
-)
-_WHOLE_WORD = re.compile(r"[\w']+(?=[^\w'])")
-_LEADS_TO_A_CLAIM = ("and", "but", "so", "as", "i'", "your", "noted", "saved", "last", "remember")
-_DISCLAIMER = re.compile(
-    r"\bas an? (?:ai|artificial|language|text|virtual|digital)"
-    r"|\b(?:language model|text-based|hugging face|smollm)\b"
-    r"|\bi(?:'m| am) (?:just |only )?an? (?:ai|artificial|chatbot)"
-    r"|(?:don't|not) have (?:any )?(?:access to|the ability|personal)"
-    r"|作为(?:一[个名])?(?:AI|人工智能|语言模型)|我(?:只)?是(?:一个)?(?:AI|人工智能|语言模型)",
-    re.I,
-)
-_DEED = re.compile(
-    r"\bi(?:'ve| have|'ll| will| just)? (?:now |also |already )?(?:set|sent|send|added|add"
-    r"|scheduled?|booked|book|ordered"
-    r"|deleted?|erased?|removed|forgotten|forget|turned|switched|cancell?ed|remind|updated?)\b"
-    r"|(?:已经?|我会|我来)(?:帮你|为你|为您|给你)?(?:设置|设定|发送|添加|删除|忘记|忘掉|预订"
-    r"|提醒|取消|更新)",
-    re.I,
-)
-_KEEPING = re.compile(
-    r"\b(?:noted|saved|stored|(?:i'll|will) (?:remember|keep|note)|made a note)\b|记住|记下|保存",
-    re.I,
-)
-_ABOUT_USER = re.compile(
-    r"\byour [\w' ]{1,30} (?:is|are|was|were)\b"
-    r"|\byou(?:'ve| have)? (?:told|said|mentioned|live|work|were born)\b"
-    r"|[你您](?:的.{1,8}[是叫]|叫|住在|说过|提到|告诉)",
-    re.I,
-)
-# What the user said or did. After "if" or "have" it is only supposed or asked.
-_RECOUNTS = re.compile(
-    rf"(?:{_CLAUSE_START}|\b(?:remember|recall|when|that|time|year|week|month) |(?=[你您]))"
-    rf"(?P<claim>you(?:'ve| have| had)?(?: once)? {PAST_VERB}\b"
-    r"|[你您](?:上次|之前|以前|曾经|昨天|去年|说过|提到|告诉过))",
-    re.I,
-)
-_OF_TELLING = frozenset(content_words("tell say mention 说 提 告诉 上次 之前 以前 曾经"))
-_SPECIFIC = re.compile(rf"(?<=[\w,] )[A-Z][a-z]{{2,}}|\d+|(?:(?<=叫)|(?<=住在))[{HAN}]{{2}}")
+# Goes on from what was shown, in the given attempt, and not with any of the given words.
+Write = Callable[[str, int, Sequence[str]], Generator[str, None, None]]
+Fault = Literal["repeat", "untrue", "deed"]
+
+_MOST_SENTENCES = 3  # of a brief reply
+_THOUGHTS = r"(?s)<think>.*?(?:</think>|$)|</think>|</?(?:t|th|thi|thin|think)?$"
 
 
-@dataclass(frozen=True)
+class _Verdict(NamedTuple):
+    safe: int  # how much of the text can be shown
+    fault: Fault | None = None
+
+
+@dataclass
 class Guard:
-    known: str  # all the text that the model was shown
-    kept: bool  # whether this turn is on disk
-    style: Style
-    sentences: int  # at most; 0 for no limit
-    brief: bool
+    grounds: Grounds
+    repeats: Repeats = field(default_factory=lambda: Repeats(()))
+    style: Style = field(default_factory=Style)
+    sentences: int = 0  # at most; 0 for no limit
+    words: int = 0  # the sentence that ends past this many is the last; 0 for no limit
+    attempts: int = 1
+    shown: str = field(default="", init=False)
+    fault: Fault | None = field(default=None, init=False)  # what ended the reply
 
-    def watch(self, pieces: Iterable[str]) -> Iterator[str]:
-        pending, sent, said, count = "", 0, "", 0
-        for piece in pieces:
-            pending += piece
-            while end := _END.search(pending := pending if said else pending.lstrip()):
-                sentence, pending = pending[: end.end()], pending[end.end() :]
-                if rest := self._rest(sentence, sent, said):
-                    yield rest
-                if sent or rest:
-                    said, count = said + sentence, count + 1
-                sent = 0
-                if self._is_enough(said, count):
-                    return
-            if (ready := self._safe_length(pending)) > sent:
-                yield pending[sent:ready]
-                sent = ready
-        if last := self._rest(pending.rstrip(), sent, said):
-            yield last
-
-    def _safe_length(self, start: str) -> int:
-        """How much of an unfinished sentence can be shown: all before what may be untrue."""
-        if self.style.rewrites:
-            return 0
-        ends = [len(start)]
-        last = re.split(r"[^A-Za-z']", start)[-1].lower()
-        if any(word.startswith(last) for word in _LEADS_TO_A_CLAIM):
-            ends.append(len(start) - len(last))
-        if claim := _CLAIMING.search(start):
-            ends.append(claim.start())
-        about = (_ADDRESSING.search(start) or _ABOUT_USER.search(start), _RECOUNTS.search(start))
-        ends += [self._backed_until(start, claim.start()) for claim in about if claim]
-        return len(start[: min(ends)].rstrip(" \n,，"))
-
-    def _backed_until(self, text: str, claim: int) -> int:
-        """A claim about the user streams for as long as it keeps to words that were recalled."""
-        ends = []
-        for word in _WHOLE_WORD.finditer(text, claim):
-            if not self._known_terms.issuperset(told := terms(word[0])):
+    def watch(self, write: Write) -> Iterator[str]:
+        refused, start = defaultdict[str, list[str]](list), ""
+        for attempt in range(self.attempts):
+            with closing(write(start, attempt, refused[start])) as pieces:
+                held = yield from self._pass_on(start, pieces)
+            # A model that was stopped from claiming a deed would only claim it in other words.
+            if self.fault in (None, "deed") or (attempt and self.words and self._at_a_stop()):
                 break
-            ends += [word.end()] if told else []
-        return ends[-1] if len(ends) >= _BACKED_WORDS else claim
+            for word in words_of(held)[:1]:
+                start = self.shown + held[: word.start].rstrip(" ")  # with a comma that was held
+                refused[start].append(held[word.start : word.end])
+        if self.fault and self.shown and not self._at_a_stop():
+            self.shown += (stop := "。" if is_chinese(self.shown) else ".")
+            yield stop
 
-    @cached_property
-    def _known_terms(self) -> frozenset[str]:
-        return frozenset(terms(self.known))
+    def _pass_on(self, start: str, pieces: Iterator[str]) -> Generator[str, None, str]:
+        """Returns what was written and not shown."""
+        written, text = "", ""
+        for piece in chain(pieces, [None]):
+            written += piece or ""
+            new = self.style.applied(re.sub(_THOUGHTS, "", written))
+            text = start + new if start else new.lstrip()
+            end = self._enough_at(text)
+            whole = piece is None or end is not None
+            safe, self.fault = self._judge(text[:end], whole)
+            if more := text[len(self.shown) : safe].rstrip(" \n,，"):
+                self.shown += more
+                yield more
+            if whole or self.fault:
+                break
+        return text[len(self.shown) :]
 
-    def _rest(self, sentence: str, sent: int, said: str) -> str:
-        if not sent:
-            return self._checked(sentence, said)
-        if self._checked(sentence, said):
-            return sentence[sent:]
-        return "。" if is_chinese(sentence) else "."
+    def _judge(self, text: str, whole: bool) -> _Verdict:
+        words = words_of(text)
+        if not whole and words and not is_han(words[-1].text) and text[words[-1].end :] in "'’":
+            text = text[: words.pop().start]  # the last word may yet grow
+        start, repeated = self.repeats.find(words, whole=whole)
+        verdicts = [_Verdict(len(text) if start is None else start, "repeat" if repeated else None)]
+        verdicts += self._judge_claims(text, whole)
+        safe = min(verdict.safe for verdict in verdicts)
+        faults = [verdict.fault for verdict in verdicts if verdict.fault]
+        stops = [end for end, stop in pauses(text) if stop and end <= safe]
+        if (faults or not whole) and (stops or self.style.opener or self.style.sign_off):
+            safe = max(stops, default=0)
+        return _Verdict(safe, "deed" if "deed" in faults else next(iter(faults), None))
 
-    def _checked(self, sentence: str, said: str) -> str:
-        plain = sentence.replace("’", "'")
-        if (
-            _DISCLAIMER.search(plain)
-            or _DEED.search(plain)
-            or (not self.kept and _KEEPING.search(plain))
-        ):
-            return ""
-        recount = _RECOUNTS.search(plain)
-        if recount or _ABOUT_USER.search(plain):
-            known = folded(self.known)
-            if any(folded(word) not in known for word in _SPECIFIC.findall(plain)):
-                return ""
-        if recount and not self._backs(re.split("[,，;；]", plain[recount.start("claim") :])[0]):
-            return ""
-        sentence = self.style.applied(sentence)
-        return "" if not sentence.strip() else sentence if said else sentence.lstrip()
+    def _judge_claims(self, text: str, whole: bool) -> Iterator[_Verdict]:
+        start = 0
+        for end in [*(end for end, _ in pauses(text)), None]:
+            clause = text[start:end]
+            if end is None and not whole:
+                yield _Verdict(start + undecided_from(clause))
+            elif end is None or end > len(self.shown):
+                for claim in claims_in(clause):
+                    if not self.grounds.bear_out(claim, clause):
+                        fault: Fault = "deed" if claim.kind == "deed" else "untrue"
+                        yield _Verdict(start + claim.start, fault)
+            start = end or 0
 
-    def _backs(self, clause: str) -> bool:
-        """Half of its words will do, since the model retells in its own. One alone says nothing."""
-        words = set(content_words(clause)) - _OF_TELLING
-        return len(words) < 2 or 2 * len(words & self._known_terms) >= len(words)
+    def _at_a_stop(self) -> bool:
+        return (len(self.shown), True) in pauses(f"{self.shown} ")
+
+    def _enough_at(self, text: str) -> int | None:
+        stops = (end for end, stop in pauses(text) if stop)
+        return next((end for n, end in enumerate(stops, 1) if self._is_enough(text[:end], n)), None)
 
     def _is_enough(self, said: str, count: int) -> bool:
-        if self.sentences:
-            return count >= self.sentences
-        if not self.brief or (
-            count < 3 and said.endswith(("?", "？")) and re.search("[:：]|^Why|^What|^为什么", said)
-        ):
-            return False  # a riddle needs its answer
-        length = len(said.split()) + len(re.findall(f"[{HAN}]", said)) * 0.6
-        return count >= 3 or length >= _BRIEF_WORDS
+        if self.sentences or not self.words:
+            return 0 < self.sentences <= count
+        riddle = said.endswith(("?", "？")) and (
+            said.startswith(("Why", "What", "为什么")) or ":" in said or "：" in said
+        )
+        length = sum(word.length for word in words_of(said))
+        return count >= _MOST_SENTENCES or (length >= self.words and not riddle)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from lumen_mind._language.person import joined
+from lumen_common import Language, say
 from lumen_mind.recall.notes import Count, Note
 from lumen_models._chat import Message
 
@@ -30,75 +30,84 @@ _TERSE_EXAMPLES = (
 class Opening:
     """The stable start of the prompt."""
 
-    chinese: bool
+    language: Language
     identity: Mapping[str, str]
     instructions: Sequence[str] = ()
     tasks: Sequence[str] = ()
-    profile: Sequence[str] = ()
+    user_name: str = ""
+    profile: Sequence[str] = ()  # each as `Note.quote` has it
     last_card: str = ""
     summary: str = ""
+
+    @property
+    def memories(self) -> list[str]:
+        lines = [*self.last_card.splitlines(), *self.summary.splitlines()]
+        return [self.user_name, *self.profile, *self.tasks, *lines]
 
 
 @dataclass(frozen=True)
 class Exchange:
     said: str
-    reply: str = ""
+    reply: str = ""  # the model's own words; without any, `said` opens the next message
     notes: tuple[Note, ...] = ()
     hint: str = ""  # how to answer this once
     examples: bool = False
     turns: tuple[str, ...] = ()  # its entries in the log
 
 
-def opening_messages(opening: Opening) -> list[Message]:
-    """Only what the user laid down is system text. Memories are Echo's words, not its orders."""
-    zh, who = opening.chinese, opening.identity
-    lines = [
-        f"你是{who['name']}，用户桌上的伙伴。用中文简短地回答，不编造用户的事。"
-        if zh
-        else f"You are {who['name']}, a warm desk companion. Reply briefly. Never invent facts "
-        "about the user."
+def system_message(opening: Opening) -> Message:
+    """Memories are the user's words, quoted. As words of Echo's, a small model recites them."""
+    language, who = opening.language, {**opening.identity, "user_name": opening.user_name}
+    lines = [say(language, "prompt.role", name=who["name"])]
+    lines += [
+        say(language, f"prompt.{key}", value=who[key])
+        for key in ("creator", "place", "user_name", "address_as")
+        if who.get(key)
     ]
-    wordings = {
-        "creator": ("Your creator is {}.", "你的创造者是{}。"),
-        "place": ("You are {}.", "你{}。"),
-        "address_as": ("Call the user {}.", "称呼用户为{}。"),
+    quoted = {
+        "profile": opening.profile,
+        "last_card": _quotes(opening.last_card, language),
+        "summary": _quotes(opening.summary, language),
     }
-    lines += [wording[zh].format(who[key]) for key, wording in wordings.items() if key in who]
-    if opening.instructions:
-        lines += [
-            "用户的长期要求：" if zh else "The user's standing instructions:",
-            *opening.instructions,
-        ]
-    memories = [*opening.profile, *opening.tasks]
-    if opening.last_card:
-        memories.append(_quoting(("Last time you said", "上次你说")[zh], opening.last_card, zh))
-    if opening.summary:
-        memories.append(_quoting(("Earlier you said", "刚才你说")[zh], opening.summary, zh))
-    return [Message("system", "\n".join(lines)), *remembering(memories, zh)]
-
-
-def exchange_messages(exchange: Exchange, chinese: bool) -> list[Message]:
-    """Up to the user's message. Small models use a fact best when they seem to have said it."""
-    own = [note.text for note in exchange.notes if note.own_voice]
-    # The best note goes last, next to the question.
-    quoted = [note.text for note in reversed(exchange.notes) if not note.own_voice]
-    heading = "资料：" if chinese else "Notes:"
-    text = "\n".join([heading, *quoted, "", exchange.said]) if quoted else exchange.said
-    return [
-        *(_TERSE_EXAMPLES if exchange.examples else ()),
-        *remembering(own, chinese),
-        Message("user", f"{text}\n{exchange.hint}" if exchange.hint else text),
+    background = [
+        say(language, f"prompt.{key}", quotes=" ".join(quotes))
+        for key, quotes in quoted.items()
+        if quotes
     ]
+    if background or opening.tasks:
+        lines += [say(language, "prompt.background"), *background, *opening.tasks]
+    if opening.instructions:
+        lines += [say(language, "prompt.instructions"), *opening.instructions]
+    return Message("system", "\n".join(lines))
 
 
-def remembering(memories: list[str], chinese: bool) -> list[Message]:
-    ask = Message("user", "你记得什么？" if chinese else "What do you remember?")
-    return [ask, Message("assistant", joined(memories))] if memories else []
+def talk_messages(exchanges: Sequence[Exchange], language: Language) -> list[Message]:
+    """The user's and Echo's in turn. The last exchange is the one to be answered."""
+    messages: list[Message] = []
+    for exchange in exchanges:
+        text = _user_text(exchange, language)
+        if messages and messages[-1].role == "user":
+            text = f"{messages.pop().text}\n{text}"
+        messages += [*(_TERSE_EXAMPLES if exchange.examples else ()), Message("user", text)]
+        messages += [Message("assistant", exchange.reply)] if exchange.reply else []
+    return messages
 
 
-def _quoting(lead: str, lines: str, chinese: bool) -> str:
-    text = joined(lines.split("\n"))
-    return f"{lead}：“{text}”" if chinese else f'{lead}: "{text}"'
+def _user_text(exchange: Exchange, language: Language) -> str:
+    """Notes come before the user's words, so that they can be read while those are typed."""
+    own = [note for note in exchange.notes if note.own_voice]
+    lines = [note.text for note in own if not note.quote]
+    if quotes := dict.fromkeys(note.quote for note in own if note.quote):
+        lines.append(say(language, "prompt.remembered", quotes=" ".join(quotes)))
+    # The best note goes last, next to the question.
+    if others := [note.text for note in reversed(exchange.notes) if not note.own_voice]:
+        lines += [say(language, "prompt.notes"), *others]
+    lines += ["", exchange.said] if lines else [exchange.said]
+    return "\n".join([*lines, exchange.hint] if exchange.hint else lines)
+
+
+def _quotes(lines: str, language: Language) -> list[str]:
+    return [say(language, "quote.plain", words=line) for line in lines.splitlines()]
 
 
 def within(texts: Iterable[str], count: Count, budget: int) -> list[str]:

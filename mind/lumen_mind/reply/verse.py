@@ -1,9 +1,9 @@
 """Writes a set number of lines that hold the words that they must."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from lumen_models._chat import Cancelled, ChatModel, Message
+from lumen_common import Language, say
+from lumen_models._chat import Cancelled, ChatModel, Draw, Message
 
 _LINE_TOKENS = 24
 _NEW_LINE = 'root ::= [A-Za-z\\u4e00-\\u9fff] [^\\n]{5} [^\\n]* "\\n"'
@@ -15,21 +15,23 @@ def write_lines(
     messages: Sequence[Message],
     count: int,
     keywords: Sequence[str],
-    chinese: bool,
+    language: Language,
+    draw: Draw,
     cancelled: Cancelled,
 ) -> Iterator[str]:
     """The model writes one line at a time. When lines run short, a missing word opens the next."""
-    written = "好的：\n\n" if chinese else "Here it is:\n\n"  # so that line one is no preamble
+    written = say(language, "prompt.verse") + "\n\n"  # so that line one is no preamble
     for left in range(count, 0, -1):
         missing = [word for word in keywords if word.casefold() not in written.casefold()]
         due = missing[: max(0, len(missing) - left + 1)]
-        start = ("、" if chinese else ", ").join(due)
+        start = say(language, "words.comma").join(due)
         line = start[:1].upper() + start[1:]
         pieces = model.reply(
             messages,
             max_tokens=_LINE_TOKENS,
             opening=written + line,
             grammar=_REST_OF_LINE if line else _NEW_LINE,
+            draw=draw,
             cancelled=cancelled,
         )
         if left < count:
@@ -37,7 +39,7 @@ def write_lines(
         if line:
             yield line
         for piece in pieces:
-            text = re.split(r"[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]", piece)[0]
+            text = piece.splitlines()[0] if piece else ""
             line += text
             if text:
                 yield text

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lumen_mind.recall.notes import Note
 from lumen_mind.reply.drafts import Draft, DraftNotes
-from lumen_mind.reply.prompt import Exchange, opening_messages, remembering
+from lumen_mind.reply.prompt import Exchange, system_message
 from lumen_mind.reply.window import Window
 from lumen_models._chat import Cancelled, Message, never
 
@@ -43,14 +43,12 @@ class Warmth:
     def warm(self, cancelled: Cancelled = never) -> bool:
         """Reads all that the next prompt will start with. False if it was cancelled."""
         model = self._window.model
-        if (opening := opening_messages(self._window.opening)) != self._saved:
+        if (opening := [system_message(self._window.opening)]) != self._saved:
             if not model.read(opening, cancelled):
                 return False
             model.save(self._snapshot, opening)
             self._saved = opening
-        # If the next turn recalls nothing, this lead-in is dropped at no cost.
-        lead_in = remembering([""], self._window.opening.chinese)
-        return model.read([*self._window.prompt(None)[:-1], *lead_in], cancelled)
+        return model.read(self._window.prompt(None), cancelled)
 
     def read_draft(self, text: str, cancelled: Cancelled, outdated: Cancelled) -> None:
         shrank = len(text) < len(self._draft.text)

@@ -1,26 +1,28 @@
 """The rolling window: what the model sees of this conversation, counted in real tokens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
+from lumen_common import Language, say
 from lumen_memory._cards import CARD_CHARACTERS
 from lumen_memory._facts import USER, Fact, select_facts
 from lumen_memory._log import Entry
 from lumen_memory._records import INSTRUCTION, identity, records
 from lumen_memory._store import Store
 from lumen_memory._summary import choose_sentences
-from lumen_memory._words import is_chinese
 from lumen_mind._conversation import Conversation
-from lumen_mind._language.clauses import is_question
+from lumen_mind.recall.notes import BY_CODE
+from lumen_mind.recall.quotes import language_of, quote_of
 from lumen_mind.reply.prompt import (
     Exchange,
     Opening,
     abridged,
-    exchange_messages,
-    opening_messages,
+    system_message,
+    talk_messages,
     within,
 )
+from lumen_mind.reply.repeats import Repeats
 from lumen_models._chat import ChatModel, Message
 
 # Shares of the context.
@@ -30,7 +32,7 @@ _KEPT = 0.12  # turns kept word for word; all of them must be read again
 _PINNED = 0.1  # instructions, and again tasks
 _MESSAGE = 0.22
 _PROFILE_TOKENS = 64
-_CORE_TOPICS = ("name", "home", "job", "employer", "allergy")
+_CORE_TOPICS = ("name", "home", "job", "employer", "allergy", "diet")
 
 
 class Window:
@@ -45,43 +47,32 @@ class Window:
         self.model = model
         self.exchanges: list[Exchange] = []
         self._profile: list[Fact] = []
-        self.opening = Opening(False, {})
+        self.opening = Opening("en", {})
         self.reload()
 
     def reload(self) -> None:
         """Builds it anew from the log."""
         self.exchanges = []
         path = self._conversation.path()
-        for entry in path[-60:]:
-            self._replay(entry)
-        # A model would copy a blank reply, and a question without its answer tells it nothing.
-        self.exchanges = [
-            replace(each, reply=each.reply or ("I see.", "明白了。")[is_chinese(each.said)])
-            for each in self.exchanges
-            if each.reply or each is self.exchanges[-1] or not is_question(each.said)
-        ]
+        for exchange in _replayed(path[-60:]):
+            self.add(replace(exchange, said=self.fitted(exchange.said)))
         said = (entry.text for entry in reversed(path) if entry.role == "user")
         last = next(said, None) or self._store.value(
             "select text from entries where role = 'user' order by rowid desc limit 1"
         )
         self._cut(2 * _KEPT)
-        self._reopen(is_chinese(last or ""))
+        self._reopen(language_of(last or ""))
 
     def fitted(self, text: str) -> str:
         return abridged(text, self.model.count, self._share(_MESSAGE))
 
     def prompt(self, exchange: Exchange | None, *, alone: bool = False) -> list[Message]:
         """With `alone`, without this conversation. With no exchange, all that the next shares."""
-        chinese = self.opening.chinese
         opening = (
             replace(self.opening, summary="", tasks=(), last_card="") if alone else self.opening
         )
-        messages = opening_messages(opening)
-        for earlier in [] if alone else self.exchanges:
-            messages += [*exchange_messages(earlier, chinese), Message("assistant", earlier.reply)]
-        return messages + (
-            exchange_messages(exchange, chinese) if exchange else [Message("user", "")]
-        )
+        exchanges = [*([] if alone else self.exchanges), exchange or Exchange("")]
+        return [system_message(opening), *talk_messages(exchanges, opening.language)]
 
     def holds(self, instructions: list[str]) -> bool:
         return within(instructions, self.model.count, self._share(_PINNED)) == instructions
@@ -99,15 +90,27 @@ class Window:
         ]
         return pairs[position - (position > 0)] if abs(position) <= len(pairs) else None
 
-    def amend_last_reply(self, text: str) -> None:
-        self.exchanges[-1:] = [replace(last, reply=f"{text}…") for last in self.exchanges[-1:]]
+    def amend_reply(self, entry: str, text: str) -> None:
+        """For a reply that was cut short, if it is in the window."""
+        self.exchanges = [
+            replace(each, reply=text and f"{text}…") if each.reply and entry in each.turns else each
+            for each in self.exchanges
+        ]
 
     def add(self, exchange: Exchange) -> None:
-        """Recalled notes go at once. Later, all that follows them would have to be read again."""
-        notes = tuple(note for note in exchange.notes if note.kind == "tool")
-        self.exchanges.append(replace(exchange, reply=self.fitted(exchange.reply), notes=notes))
+        """Takes in a turn of talk. A repeat is kept out, since the model would go on with it.
 
-    def prepare(self, chinese: bool) -> None:
+        Recalled notes go at once. Later, all that follows them would have to be read again.
+        """
+        if Repeats([each.reply for each in self.exchanges]).holds_a_run(exchange.reply[:2000]):
+            return
+        if exchange.reply:
+            notes = tuple(note for note in exchange.notes if note.kind == "tool")
+            self.exchanges.append(replace(exchange, reply=self.fitted(exchange.reply), notes=notes))
+        elif not exchange.said.rstrip().endswith(("?", "？")):  # or it would be answered next
+            self.exchanges.append(Exchange(exchange.said, turns=exchange.turns))
+
+    def prepare(self, language: Language) -> None:
         """Rewrites the opening only if it is now wrong, since all after it must be read again."""
         shown = [fact.id for fact in self._profile]
         outdated = select_facts(
@@ -115,9 +118,9 @@ class Window:
         )
         rules = (identity(self._store), self._instructions())
         if outdated or rules != (self.opening.identity, self.opening.instructions):
-            self._reopen(self.opening.chinese)
-        if chinese != self.opening.chinese and len(self.exchanges) <= 2:
-            self._reopen(chinese)
+            self._reopen(self.opening.language)
+        if language != self.opening.language and len(self.exchanges) <= 2:
+            self._reopen(language)
 
     def make_room(self, exchange: Exchange, reply_tokens: int, *, alone: bool = False) -> Exchange:
         def overflows() -> bool:
@@ -141,7 +144,7 @@ class Window:
         if self._size() <= self._share(_ENOUGH):
             return
         self._cut(_KEPT)
-        if sources := self._reopen(self.opening.chinese):
+        if sources := self._reopen(self.opening.language):
             self._conversation.log(
                 "assistant", self.opening.summary, kind="compaction", data={"sources": sources}
             )
@@ -151,22 +154,6 @@ class Window:
 
     def _size(self) -> int:
         return self.model.measure(self.prompt(None))
-
-    def _replay(self, entry: Entry) -> None:
-        if entry.erased:
-            return
-        if entry.kind == "branch_summary":
-            lead = (
-                "（另一条线上我说过）" if is_chinese(entry.text) else "(On another branch I said) "
-            )
-            self.exchanges.append(Exchange(lead + entry.text, turns=(entry.id,)))
-        elif (entry.kind, entry.role) == ("turn", "user"):
-            self.exchanges.append(Exchange(self.fitted(entry.shown), turns=(entry.id,)))
-        elif entry.kind == "turn" and self.exchanges and len(self.exchanges[-1].turns) == 1:
-            last = self.exchanges[-1]
-            self.exchanges[-1] = replace(
-                last, reply=self.fitted(entry.shown), turns=(*last.turns, entry.id)
-            )
 
     def _drop_notes(self) -> None:
         self.exchanges = [Exchange(e.said, e.reply, turns=e.turns) for e in self.exchanges]
@@ -186,7 +173,7 @@ class Window:
         )
         return within(newest_first, self.model.count, self._share(_PINNED))[::-1]
 
-    def _reopen(self, chinese: bool) -> list[str]:
+    def _reopen(self, language: Language) -> list[str]:
         """Returns the turns that the summary quotes."""
         store, count = self._store, self.model.count
         core = select_facts(
@@ -195,9 +182,11 @@ class Window:
             "current",
             [USER, *_CORE_TOPICS],
         )
-        core.sort(key=lambda fact: (not fact.pinned, fact.topic != "name"))
-        profile = within((fact.statement for fact in core), count, _PROFILE_TOKENS)
-        self._profile = [fact for fact in core if fact.statement in profile]
+        core.sort(key=lambda fact: not fact.pinned)
+        names = [fact for fact in core if (fact.subject, fact.topic) == (USER, "name")][-1:]
+        quotes = {fact: quote_of(store, fact, language) for fact in core if fact not in names}
+        profile = within(dict.fromkeys(quotes.values()), count, _PROFILE_TOKENS)
+        self._profile = names + [fact for fact, quote in quotes.items() if quote in profile]
         in_view = self.turns_in_view()
         behind = [entry for entry in self._conversation.path() if entry.id not in in_view]
         summary, sources = choose_sentences(store, behind, CARD_CHARACTERS)
@@ -207,12 +196,31 @@ class Window:
             [f"conversation:{self._conversation.id}"],
         )
         self.opening = Opening(
-            chinese,
+            language,
             identity(store),
             self._instructions(),
             within(self._tasks(), count, self._share(_PINNED)),
+            names[0].value if names else "",
             profile,
             "\n".join(within((card or "").splitlines(), count, self._share(_PINNED) // 2)),
             "\n".join(within(summary.splitlines(), count, self._share(_PINNED))),
         )
         return sources
+
+
+def _replayed(path: list[Entry]) -> Iterator[Exchange]:
+    """The turns of talk, without those that code answered."""
+    turns = [entry for entry in path if entry.kind in ("turn", "branch_summary")]
+    used_a_tool = {entry.parent for entry in path if entry.kind == "tool"}
+    for entry, after in zip_longest(turns, turns[1:]):
+        if entry.erased:
+            continue
+        if entry.kind == "branch_summary":
+            said = say(language_of(entry.text), "prompt.branch", words=entry.shown)
+            yield Exchange(said, turns=(entry.id,))
+        elif entry.role != "user":
+            continue
+        elif not (after and (after.kind, after.role) == ("turn", "assistant")):
+            yield Exchange(entry.shown, turns=(entry.id,))
+        elif not (after.data.get(BY_CODE) or entry.id in used_a_tool or after.data.get("facts")):
+            yield Exchange(entry.shown, after.shown, turns=(entry.id, after.id))
