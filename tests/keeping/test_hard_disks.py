@@ -67,8 +67,9 @@ def test_echo_recovers_at_start_and_outlasts_a_full_disk(opened, home):
         assert "42" in chat.say("What is 6 times 7?")["reply"]
         assert any("saved 5 turns" in notice for notice in chat.notices)
         limit_files(0, chat.process.pid)
-        for text in ("Remind me in an hour to wax the oars.", "Forget quince77."):
-            assert "full" in chat.say(text).get("error", "")
+        assert "full" in chat.say("Remind me in an hour to wax the oars.").get("error", "")
+        chat.say("Forget quince77.")
+        assert "full" in chat.say("yes").get("error", "")
         limit_files(NO_LIMIT, chat.process.pid)
         assert "reply" in chat.say("Remind me in an hour to oil the hinge.")
     with opened() as memory:

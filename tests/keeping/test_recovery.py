@@ -13,8 +13,8 @@ from lumen_memory._log import append
 from lumen_memory._records import get_record, put_record, remove_record, set_identity
 from lumen_memory._search import Searcher
 from lumen_memory.forget import plan_for_text
+from lumen_memory.forget.erasing import bury_cuts
 from lumen_memory.forget.scrub import scrub
-from lumen_memory.forget.tombstones import bury
 
 PAGE = 4096
 
@@ -149,8 +149,7 @@ def test_forgetting_takes_the_damaged_copy(memory, opened, home, files_holding):
 
 def test_a_forgetting_that_the_damage_stopped_is_finished(memory, home, files_holding):
     memory.back_up()
-    for target, span in plan_for_text(memory, "quince77").spans:
-        bury(memory, target, span)
+    bury_cuts(memory, plan_for_text(memory, "quince77").core)
     memory.close()
     wreck_root(home, "cards")
     assert "so it is not kept" in recover(home).summary()

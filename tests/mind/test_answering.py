@@ -107,10 +107,10 @@ def test_that_never_means_a_turn_before_an_unlogged_one(talk, files_holding):
 
 def test_only_a_plain_yes_erases(talk):
     talk.tell("I play the oboe.")
-    for answer in ("no", "yes but not the oboe", "What is 2 plus 2?"):
+    for answer in ("no", "yes but wait a moment", "What is 2 plus 2?"):
         talk.say("Forget the oboe.")
         talk.say(answer)
-        assert ("user", "play", "the oboe") in talk.facts()
+        assert not talk.mind.store.query("select * from tombstones")
 
 
 def test_an_offer_to_erase_lapses(talk):
