@@ -1,1 +1,0 @@
-"""Memory: what a turn needs from the store."""
