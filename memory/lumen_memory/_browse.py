@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from lumen_memory._addresses import address_of
-from lumen_memory._documents import Document
+from lumen_memory._documents import CURRENT, Document
 from lumen_memory._errors import StoreError
 from lumen_memory._facts import current_facts, select_facts
 from lumen_memory._folding import Folded
@@ -28,7 +28,7 @@ from lumen_memory._store import Store
 
 __all__ = ["address_of", "find", "grep"]
 
-_BOOKKEEPING = ("import", "unread_edit")  # kinds of record that are shown elsewhere
+_BOOKKEEPING = ("import", "unread_edit", "older_event")  # kinds of record that are not listed
 _ROOT = ("months", "facts", "documents", "records")
 _ABOUT = {
     "months": "Conversations, by month and week",
@@ -83,7 +83,8 @@ def _members(store: Store, folder: str, start: str) -> Iterable[Node]:
             return [FactNode(store, fact) for fact in facts]
         case "documents":
             rows = store.stream(
-                f"select * from documents where name = ?1 or id {_STARTS_WITH} order by name",
+                f"select * from documents where (name = ?1 or id {_STARTS_WITH}) and {CURRENT} "
+                "order by name",
                 [start],
             )
             return (DocumentNode(Document.from_row(row)) for row in rows)

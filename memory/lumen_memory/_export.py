@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from lumen_memory._cards import get_card
-from lumen_memory._documents import Document
+from lumen_memory._documents import Document, current_documents
 from lumen_memory._entry_ids import entry_id, without_codes
 from lumen_memory._facts import current_facts
 from lumen_memory._importing.archive import archive_records
@@ -21,6 +21,7 @@ from lumen_memory._mirror.pages import IdentityPage, InstructionsPage, ProfilePa
 from lumen_memory._nodes import speaker_of
 from lumen_memory._records import identity
 from lumen_memory._store import Store
+from lumen_memory._text_files import printable
 
 
 def transcript(store: Store) -> Iterator[str]:
@@ -47,8 +48,8 @@ def _turn_records(store: Store) -> Iterator[dict[str, Any]]:
 
 def _json_line(value: object) -> str:
     line = json.dumps(value, ensure_ascii=False)
-    # JSON allows these as they are, but many readers take them for the end of a line.
-    return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+    # JSON allows these as they are, but terminals obey them, or readers end a line at them.
+    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 
 
 def archive(store: Store) -> Iterator[str]:
@@ -81,6 +82,10 @@ def _csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> Iterator[
 
 
 def markdown(store: Store) -> Iterator[str]:
+    return map(printable, _markdown(store))
+
+
+def _markdown(store: Store) -> Iterator[str]:
     yield "# Echo's memory\n"
     for page in (IdentityPage(store), InstructionsPage(store), ProfilePage(store)):
         if items := page.items():
@@ -89,8 +94,7 @@ def markdown(store: Store) -> Iterator[str]:
             yield f"\n#{heading}\n\n" if heading else "\n"
             yield from (f"{item.text}\n" for item in group)
     yield from _section("Conversations", _conversations_as_markdown(store))
-    documents = map(Document.from_row, store.stream("select * from documents order by name"))
-    yield from _section("Documents", map(_document_as_markdown, documents))
+    yield from _section("Documents", map(_document_as_markdown, current_documents(store)))
 
 
 def _section(title: str, parts: Iterator[str]) -> Iterator[str]:

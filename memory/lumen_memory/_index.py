@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any
 
 from lumen_memory._bulk import in_bulk
+from lumen_memory._documents import digests_of, version_ids
 from lumen_memory._embedder import Embedder
 from lumen_memory._recall.form import form_of
 from lumen_memory._recall.passages import Source, Span, cut, load_source
@@ -153,6 +154,8 @@ def _reindex(store: Store, queued: Sequence[tuple[str, str]]) -> None:
 def _affected(store: Store, kind: str, ref: str) -> list[tuple[str, str]]:
     if kind == "fact":
         return [(kind, version) for version in _thread_of(store, ref)]
+    if kind == "document":  # a version that comes or goes hides another, or brings it back
+        return [(kind, version) for version in (ref, *version_ids(store, digests_of(ref)[0]))]
     # Sync can bring a fact before its turn, without which it can't be read.
     facts = store.query("select id from facts where entry = ?", [ref]) if kind == "turn" else []
     return [(kind, ref), *(("fact", row["id"]) for row in facts)]

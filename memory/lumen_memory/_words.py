@@ -10,7 +10,7 @@ import Stemmer
 HAN = "\u3400-\u9fff"
 _UNITS = re.compile(rf"[{HAN}]+|[^\W{HAN}_]+(?:'[a-z]+)?")
 _SENTENCE = re.compile(
-    r"\S.*?(?:[。！？；]+[”」]?|(?<!\b[A-Z])(?<!\b[DM][rs])(?<!\bMrs)(?<!\bSt)[.!?]+[\"”)]?(?=\s"
+    r"\S.*?(?:[。！？；]+[”」]?|(?<!\b[A-Z])(?<!\b[DM][rs])(?<!\bMrs)(?<!\bSt)[.!?][\"”)]?(?=\s"
     r"|$)|$)",
     re.M,
 )

@@ -1,7 +1,10 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 
+from lumen_memory._commands.group import memory
+from lumen_memory._commands.program import Workspace
 from lumen_memory._importing.importer import import_file
 from lumen_memory._store import Store
 from lumen_memory.forget import erase, plan_for_text
@@ -30,6 +33,11 @@ def bring(store, save):
         return import_file(into, save(name, content, encoding), **options)
 
     return save_and_import
+
+
+@pytest.fixture
+def command():
+    return lambda *words: CliRunner().invoke(memory, list(map(str, words)), obj=Workspace())
 
 
 @pytest.fixture

@@ -2,23 +2,15 @@ import json
 import os
 
 import pytest
-from click.testing import CliRunner
 
 from lumen_memory._browse import address_of, find
 from lumen_memory._cards import cards, update_next_card
-from lumen_memory._commands.group import memory
-from lumen_memory._commands.program import Workspace
 from lumen_memory._errors import StoreError
 from lumen_memory._facts import edit_fact
 from lumen_memory._index import update_index
 from lumen_memory._log import all_turns, append
 from lumen_memory._records import INSTRUCTION, put_record, set_identity
 from lumen_memory._search import Searcher
-
-
-@pytest.fixture
-def command():
-    return lambda *words: CliRunner().invoke(memory, list(map(str, words)), obj=Workspace())
 
 
 @pytest.fixture

@@ -104,7 +104,8 @@ def test_the_zip_as_downloaded(store, tmp_path):
         archive.writestr("user.json", '{"email": "someone@example.org"}')
         archive.writestr("uploads/notes.txt", "An upload.")
     report = import_file(store, path)
-    assert (report.added, report.problems) == ({"turn": 2}, [])
+    assert report.added == {"turn": 2}
+    assert report.problems == ["Left out, as beside a chat export: uploads/notes.txt, user.json."]
     assert len({turn.conversation for turn in all_turns(store)}) == 2
     path.write_bytes(path.read_bytes()[:200])
     assert "zip is damaged" in import_file(store, path).error

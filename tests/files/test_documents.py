@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
-from lumen_memory._documents import forgotten_in
+from lumen_memory._documents import current_documents
 from lumen_memory._importing.batches import undo_import
 from lumen_memory._importing.importer import import_file
+from lumen_memory._importing.revisions import forgotten_in
 from lumen_memory._log import MASK, all_turns, unmasked
 from lumen_memory._records import records
 from lumen_memory.forget.tombstones import masked
@@ -18,7 +19,7 @@ MANUAL = "# Boiler\n\nBleed it yearly.\nThe panel opens with tamarind.\n\n压力
 
 
 def documents(store):
-    return {row["name"]: unmasked(row["text"]) for row in store.query("select * from documents")}
+    return {document.name: unmasked(document.text) for document in current_documents(store)}
 
 
 def pdf(text, password=None):
@@ -82,14 +83,6 @@ def test_markdown_that_shows_another_format_is_still_a_document(store, bring, te
     assert documents(store) == {"a.md": text.strip()}
 
 
-def test_a_changed_file_replaces_the_older_and_can_be_changed_back(store, bring, files_holding):
-    bring("boiler.md", MANUAL)
-    assert bring("boiler.md", "All new.").replaced == 1
-    assert documents(store) == {"boiler.md": "All new."} and not files_holding("tamarind")
-    bring("boiler.md", MANUAL)
-    assert documents(store) == {"boiler.md": MANUAL}
-
-
 @pytest.mark.parametrize(
     "again",
     [
@@ -140,7 +133,7 @@ def test_a_calendar_is_imported_and_undone(store, bring):
     event = "BEGIN:VEVENT\nUID:1\nSUMMARY:Choir\nDTSTART:20270701T180000Z\nEND:VEVENT"
     calendar = f"BEGIN:VCALENDAR\nVERSION:2.0\n{event}\nEND:VCALENDAR\n"
     both = {"event": 1, "document": 1}  # the document is what search finds
-    assert undo_import(store, bring("a.ics", calendar).batch) == both
+    assert undo_import(store, bring("a.ics", calendar).batch).removed == both
     assert not records(store, "event")
     assert bring("a.ics", calendar).added == both
     assert "Choir" in store.value("select text from documents")

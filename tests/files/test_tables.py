@@ -36,7 +36,7 @@ def facts(store):
     ],
 )
 def test_tables_as_people_save_them(store, bring, text, encoding):
-    assert bring("facts.csv", text, encoding).problems == []
+    assert not bring("facts.csv", text, encoding).skipped
     assert facts(store) == FACTS
 
 

@@ -139,9 +139,9 @@ def test_a_dry_run_previews_and_writes_nothing(store, bring, chat):
 
 
 def test_an_undo_takes_one_import_with_what_was_learned(store, bring, chat, files_holding):
-    first, second = bring("a.jsonl", chat[:2]), bring("b.jsonl", chat)
+    first, second = bring("a.jsonl", chat[:2]), bring("b.jsonl", chat[2:])
     add_fact(store, plain_claim("user", "plays", "oboe"), next(all_turns(store)))
-    assert undo_import(store, first.batch) == {"turn": 2}
+    assert undo_import(store, first.batch).removed == {"turn": 2}
     assert texts(store) == [line["text"] for line in chat[2:]]
     assert not current_facts(store) and not files_holding("oboe")
     assert [(past.id, past.name) for past in past_imports(store)] == [(second.batch, "b.jsonl")]

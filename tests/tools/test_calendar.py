@@ -5,8 +5,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from lumen_memory._calendars import event_listing, export_calendar, import_calendar, occurrences
+from lumen_memory._calendars import export_calendar, import_calendar, occurrences
 from lumen_memory._store import Store
+from lumen_memory.ical import event_listing
 
 STANDUP = """BEGIN:VEVENT
 UID:standup
@@ -147,7 +148,8 @@ def test_a_subscription_follows_its_feed(store, feed, run, files_holding):
     [
         ("BYDAY=MO,TH", "INTERVAL=0", "INTERVAL"),
         ("WEEKLY", "SECONDLY", "every hour"),
-        ("END:VEVENT", "BEGIN:VALARM\nREPEAT:99999999\nEND:VALARM\nEND:VEVENT", "999 times"),
+        ("WEEKLY;BYDAY=MO,TH", "HOURLY;BYMONTH=2;BYMONTHDAY=30", "no date fits"),
+        ("WEEKLY", "DAILY;BYHOUR=1,2,3;BYMINUTE=1,2,3;BYSECOND=1,2,3", "every hour"),
     ],
 )
 def test_an_endless_rule_is_refused(store, old, new, cause):

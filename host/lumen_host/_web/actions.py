@@ -84,7 +84,7 @@ def forget(store: Store, message: Message) -> Message:
 
 
 def undo_import(store: Store, message: Message) -> Message:
-    return {"removed": counted(batches.undo_import(store, field(message, "id", str)))}
+    return {"removed": counted(batches.undo_import(store, field(message, "id", str)).removed)}
 
 
 def sync(store: Store, _: Message) -> Message:
@@ -99,7 +99,7 @@ def sync(store: Store, _: Message) -> Message:
 
 
 def take_file(store: Store, path: Path, name: str, preview: bool) -> Message:
-    report = import_file(store, path, name=storable(name)[-200:], dry_run=preview)
+    report = import_file(store, path, name=storable(name)[-200:], dry_run=preview, temporary=True)
     return {
         "summary": report.summary(preview),
         "adds": bool(report.added.total()),

@@ -16,7 +16,7 @@ from lumen_memory._errors import StoreError, explained
 from lumen_memory._export import FORMATS
 from lumen_memory._importing.batches import past_imports, undo_import
 from lumen_memory._importing.importer import import_file
-from lumen_memory._importing.items import MAX_LISTED_PROBLEMS, Report
+from lumen_memory._importing.items import Report
 from lumen_memory._index import update_index
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._text_files import printable
@@ -34,7 +34,7 @@ def import_(workspace: Workspace, files: tuple[Path, ...], dry_run: bool) -> Non
     """
     failures, anything_read, progress = [], False, Progress()
     for path, name in _named(files).items():
-        reading = partial(progress.count, f"Reading {name}")
+        reading = partial(progress.count, printable(f"Reading {name}"))
         report = import_file(workspace.store, path, name=name, dry_run=dry_run, progress=reading)
         progress.clear()
         _tell(report, dry_run)
@@ -48,11 +48,11 @@ def import_(workspace: Workspace, files: tuple[Path, ...], dry_run: bool) -> Non
         update_index(workspace.store, workspace.embedder, progress=embedding)
         progress.clear()
     if failures:
-        raise StoreError("\n".join(failures))
+        raise StoreError(printable("\n".join(failures)))
 
 
 def _named(files: Iterable[Path]) -> dict[Path, str]:
-    """Files of one name are told apart by their folders, lest one replace the other."""
+    """Files of one name are told apart by their folders."""
     paths = list(dict.fromkeys(Path(os.path.abspath(file)) for file in files))
     depth, names = 1, {path: path.name for path in paths}
     while clashes := {name for name, n in Counter(names.values()).items() if n > 1}:
@@ -64,11 +64,9 @@ def _named(files: Iterable[Path]) -> dict[Path, str]:
 def _tell(report: Report, dry_run: bool) -> None:
     for problem in report.problems:
         click.echo(printable(f"{report.name}: {problem}"), err=True)
-    if report.skipped > MAX_LISTED_PROBLEMS:
-        click.echo(f"{report.name}: only the first problems are listed.", err=True)
     if report.error and not report.added.total():
         return
-    click.echo(report.summary(dry_run))
+    click.echo(printable(report.summary(dry_run)))
     for sample in report.samples if dry_run else []:
         click.echo(printable(f"  {sample}"))
     if report.batch:
@@ -77,18 +75,18 @@ def _tell(report: Report, dry_run: bool) -> None:
 
 def _refresh(workspace: Workspace) -> None:
     for problem in refresh_mirror(workspace.store):
-        click.echo(problem, err=True)
+        click.echo(printable(problem), err=True)
 
 
 @click.command()
-@click.option("--undo", "batch", metavar="ID", help="Remove all that this import added.")
+@click.option("--undo", "batch", metavar="ID", help="Take back what this import added.")
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 @click.pass_obj
 def imports(workspace: Workspace, batch: str | None, as_json: bool) -> None:
     """List past imports, or undo one."""
     if batch is not None:
         _refresh(workspace)
-        click.echo(f"Removed {counted(undo_import(workspace.store, batch))}.")
+        click.echo(undo_import(workspace.store, batch).summary())
         return
     found = past_imports(workspace.store)
     if as_json:
@@ -96,7 +94,7 @@ def imports(workspace: Workspace, batch: str | None, as_json: bool) -> None:
         return
     for past in found:
         when = f"{past.at:%Y-%m-%d %H:%M}" if past.at else ""
-        click.echo(f"{past.id}  {when:16}  {past.name}: {counted(past.holds)}")
+        click.echo(printable(f"{past.id}  {when:16}  {past.name}: {counted(past.holds)}"))
     if not found:
         click.echo("Nothing has been imported.")
 
@@ -115,7 +113,8 @@ def export(workspace: Workspace, form: str, output: Path | None) -> None:
     """Print every turn as a transcript, or the memory in another format."""
     if form != "transcript":
         _refresh(workspace)
-    pieces = (piece.encode() for piece in FORMATS[form](workspace.store))
+    shown = printable if output is None and sys.stdout.isatty() else str  # CSV escapes nothing
+    pieces = (shown(piece).encode() for piece in FORMATS[form](workspace.store))
     if output is None:
         with closing(pieces):  # before the store is, if the reader stops early
             sys.stdout.buffer.writelines(pieces)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from lumen_memory._importing.items import Item, Remark, Turn, each_record
+from lumen_memory._importing.items import Item, LeftOut, Remark, Turn, each_record
 from lumen_memory._importing.source import Source
 from lumen_memory._importing.times import local_time
 from lumen_memory._importing.transcript import ROLES, json_object
@@ -14,6 +14,9 @@ from lumen_memory._log import storable
 from lumen_memory._store import new_id
 
 Json = Mapping[str, Any]
+_OTHER_BRANCH, _ATTACHMENT = "edited or regenerated message", "attachment"
+_UNSPOKEN = "system, tool or reasoning part"
+_CLAUDE_ROOT = "00000000-0000-4000-8000-000000000000"
 # ChatGPT wraps citations and other widgets in private characters. An entity holds a name.
 _WIDGET = re.compile('\ue200(?:entity\ue202\\["[^"]*",\\s*"([^"]*)")?[^\ue200\ue201]*\ue201')
 
@@ -32,6 +35,12 @@ def _text_of(content: Any) -> str:
         return content
     texts = (block.get("text") for block in content or [] if block.get("type") == "text")
     return "\n\n".join(filter(None, texts))
+
+
+def _other_blocks(content: Any) -> Iterator[LeftOut]:
+    for block in content if isinstance(content, list) else []:
+        if (kind := block.get("type")) != "text":
+            yield LeftOut(_ATTACHMENT if kind in ("image", "document") else _UNSPOKEN)
 
 
 def _path_to(leaf: Any, parents: Mapping[Any, Any]) -> list[Any]:
@@ -56,7 +65,10 @@ def read_chatgpt(conversation: Json) -> Iterator[Item]:
         ordered = (key for key in reversed(nodes) if key in leaves)
         leaf = max(ordered, key=lambda key: _created(nodes[key]) or 0, default=None)
     key, at = new_id(), conversation.get("create_time") or conversation.get("update_time")
-    for number, identity in enumerate(_path_to(leaf, parents), 1):
+    branch = _path_to(leaf, parents)
+    others = nodes.keys() - set(branch)
+    yield LeftOut(_OTHER_BRANCH, sum(bool(nodes[each].get("message")) for each in others))
+    for number, identity in enumerate(branch, 1):
         at = _created(nodes[identity]) or at
         if message := nodes[identity].get("message"):
             read = partial(_chatgpt_turn, at=at, conversation=key)
@@ -67,18 +79,23 @@ def _created(node: Json) -> Any:
     return message.get("create_time") if isinstance(message := node.get("message"), dict) else None
 
 
-def _chatgpt_turn(message: Json, at: Any, conversation: str) -> Iterator[Turn]:
+def _chatgpt_turn(message: Json, at: Any, conversation: str) -> Iterator[Item]:
     metadata, content = message.get("metadata") or {}, message.get("content") or {}
+    role = (message.get("author") or {}).get("role")
     if (
-        metadata.get("is_visually_hidden_from_conversation")
+        role not in ROLES
+        or metadata.get("is_visually_hidden_from_conversation")
         or metadata.get("is_user_system_message")
         or message.get("recipient") not in (None, "all")  # addressed to a tool
         or message.get("channel") not in (None, "final")
         or content.get("content_type") not in (None, "text", "multimodal_text")
     ):
+        yield LeftOut(_UNSPOKEN)
         return
-    text = _WIDGET.sub(r"\1", "\n".join(filter(None, map(_part_text, content.get("parts") or []))))
-    role = (message.get("author") or {}).get("role")
+    parts = [_part_text(part) for part in content.get("parts") or []]
+    text = _WIDGET.sub(r"\1", "\n".join(filter(None, parts)))
+    if attached := max(parts.count(None), len(metadata.get("attachments") or ())):
+        yield LeftOut(_ATTACHMENT, attached)
     yield from _turn(role, text, at, conversation, message.get("id"))
 
 
@@ -89,9 +106,10 @@ def _part_text(part: Any) -> Any:
 
 
 def read_claude(conversation: Json) -> Iterator[Item]:
+    """The branch that was written last."""
     key = new_id()
 
-    def read(message: Json) -> Iterator[Turn]:
+    def read(message: Json) -> Iterator[Item]:
         if (sender := message.get("sender")) not in ROLES:
             raise ValueError(f'"sender" must be human or assistant, not {sender!r:.40}')
         # The top-level text can include the model's thinking, so blocks come first.
@@ -99,10 +117,28 @@ def read_claude(conversation: Json) -> Iterator[Item]:
         if not text and sender == "human":
             text = message.get("text") or ""
         at = message.get("created_at") or conversation.get("created_at")
-        return _turn(sender, text, at, key, message.get("uuid"))
+        yield from _turn(sender, text, at, key, message.get("uuid"))
+        yield from _other_blocks(message.get("content"))
+        if attached := max(len(message.get(each) or ()) for each in ("attachments", "files")):
+            yield LeftOut(_ATTACHMENT, attached)
 
-    messages = enumerate(conversation["chat_messages"] or [], 1)
-    return each_record(((f"message {number}", message) for number, message in messages), read)
+    messages = list(conversation["chat_messages"] or [])
+    branch = _claude_branch(messages, conversation.get("current_leaf_message_uuid"))
+    yield LeftOut(_OTHER_BRANCH, len(messages) - len(branch))
+    yield from each_record(((f"message {n + 1}", messages[n]) for n in branch), read)
+
+
+def _claude_branch(messages: list[Any], current: Any) -> list[int]:
+    """Older exports name no parents. Where one is missing, a message follows the one before."""
+    given = [message if isinstance(message, dict) else {} for message in messages]
+    places = {str(each["uuid"]): n for n, each in enumerate(given) if each.get("uuid")}
+    links = [str(each.get("parent_message_uuid")) for each in given]
+    parents = {
+        n: None if link == _CLAUDE_ROOT else places.get(link, n - 1) for n, link in enumerate(links)
+    }
+    leaves = parents.keys() - parents.values() or parents
+    last = max(leaves, key=lambda n: (str(given[n].get("created_at") or ""), n), default=None)
+    return _path_to(places.get(str(current), last), parents)
 
 
 def read_pi(source: Source) -> Iterator[Item]:
@@ -122,17 +158,21 @@ def read_pi(source: Source) -> Iterator[Item]:
             parents[identity] = earlier
     branch = set(_path_to(next(reversed(parents), None), parents))
 
-    def read(line: str) -> Iterator[Turn]:
+    def read(line: str) -> Iterator[Item]:
         try:
             entry = json_object(line)
         except ValueError:
             return  # reported by the first pass
-        if entry.get("type") == "message" and (not entry.get("id") or entry["id"] in branch):
-            message = entry["message"]
-            at = entry.get("timestamp") or message.get("timestamp")
-            if message["role"] in ROLES:
-                yield from _turn(
-                    message["role"], _text_of(message["content"]), at, "", entry.get("id")
-                )
+        if entry.get("type") != "message":
+            return
+        message = entry["message"]
+        if entry.get("id") and entry["id"] not in branch:
+            yield LeftOut(_OTHER_BRANCH)
+        elif message["role"] not in ROLES:
+            yield LeftOut(_UNSPOKEN)
+        else:
+            at, content = entry.get("timestamp") or message.get("timestamp"), message["content"]
+            yield from _turn(message["role"], _text_of(content), at, "", entry.get("id"))
+            yield from _other_blocks(content)
 
     yield from each_record(source.lines(), read)

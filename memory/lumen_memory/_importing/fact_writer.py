@@ -7,6 +7,7 @@ from functools import cached_property
 from lumen_memory._entry_ids import entry_id, next_id, without_codes
 from lumen_memory._facts import NOTES, Fact, add_fact, current_facts, get_fact, history, plain_claim
 from lumen_memory._importing.generations import first_generation, is_taken, standing
+from lumen_memory._importing.holdings import Holdings
 from lumen_memory._importing.items import FactRow, Report
 from lumen_memory._log import MASK, Entry, add_entry, get_entry
 from lumen_memory._store import Store
@@ -20,8 +21,8 @@ def _gist(fact: Fact | FactRow) -> str:
 
 
 class FactWriter:
-    def __init__(self, store: Store, report: Report, batch: str, dry_run: bool) -> None:
-        self._store, self._report, self._batch, self._dry_run = store, report, batch, dry_run
+    def __init__(self, store: Store, report: Report, holdings: Holdings, dry_run: bool) -> None:
+        self._store, self._report, self._holdings, self._dry_run = store, report, holdings, dry_run
         self._alike: dict[str, dict[str, int]] = {}  # the rows that differ only in their codes
 
     @cached_property
@@ -33,13 +34,15 @@ class FactWriter:
         store, gist = self._store, _gist(row)
         note = standing(store, self._note_id(gist))
         shown = get_fact(store, row.fact) if row.fact else None
+        if (earlier := get_entry(store, note.id)) and earlier.batch != self._holdings.batch:
+            self._holdings.hold(note.id)
         if gist in self._known or (shown and _gist(shown) == gist):
             self._report.known += 1
             return False
         if note.forgotten or note.spans or (not shown and self._was_forgotten(row)):
             self._report.forgotten += 1
             return False
-        if get_entry(store, note.id):  # imported before, and superseded since
+        if earlier:  # imported before, and superseded since
             self._report.known += 1
             return False
         self._known.add(gist)
@@ -47,7 +50,7 @@ class FactWriter:
         if self._dry_run:
             return True
         text, at = f"{row.subject} {row.relation} {row.value}", row.at or store.clock.now()
-        source = Entry(note.id, None, NOTES, "note", "user", text, at, batch=self._batch)
+        source = Entry(note.id, None, NOTES, "note", "user", text, at, batch=self._holdings.batch)
         add_entry(store, source)
         same_kind = shown and (shown.subject, shown.relation) == (row.subject, row.relation)
         topic = shown.topic if shown and same_kind else ""

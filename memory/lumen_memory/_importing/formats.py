@@ -3,17 +3,20 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from itertools import accumulate, chain
 from typing import IO, Any
 
-from lumen_memory._calendars import event_listing
 from lumen_memory._errors import StoreError
 from lumen_memory._importing.archive import ARCHIVE, read_archive
 from lumen_memory._importing.chats import read_chatgpt, read_claude, read_pi
 from lumen_memory._importing.items import Calendar, Item, Remark, Text, each_record
-from lumen_memory._importing.prose import MAX_TEXT_MEGABYTES, read_mem0, read_pdf, read_text
+from lumen_memory._importing.pdfs import is_pdf, read_pdf
+from lumen_memory._importing.prose import MAX_TEXT_MEGABYTES, read_mem0, read_text
 from lumen_memory._importing.source import Source, cleaned
 from lumen_memory._importing.table import find_header, read_table
 from lumen_memory._importing.transcript import json_object, read_transcript, read_turn
+from lumen_memory._text_files import UNICODE
+from lumen_memory.ical import event_listing
 
 RecordReader = Callable[[Mapping[str, Any]], Iterator[Item]]
 # The key that gives a JSON record away, the format's name, what a record is, and its reader.
@@ -25,13 +28,24 @@ _JSON_FORMATS: dict[str, tuple[str, str, RecordReader]] = {
 }
 _PROSE = (".md", ".markdown")
 _LINES_TO_JUDGE_BY = 20
+_MAX_DEPTH = 200
 _ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.I)
 
 
 def read_source(source: Source) -> tuple[str, Iterator[Item]]:
     """The format's name, or none for an empty file, and what the file holds."""
-    if re.match(rb"\s*%PDF-\d", source.first_bytes):
+    if is_pdf(source):
         return "PDF", read_pdf(source)
+    form, items = _read_text_format(source)
+    if source.encoding in UNICODE:
+        return form, items
+    guess = (
+        f"Text was read as {source.encoding}. If it looks wrong, undo this and save it as UTF-8."
+    )
+    return form, chain(items, [Remark(guess)])
+
+
+def _read_text_format(source: Source) -> tuple[str, Iterator[Item]]:
     head = source.head.lstrip()
     if not head or re.fullmatch(r"\[\s*\]\s*|\{\s*\"results\":\s*\[\s*\]\s*\}\s*", head):
         return "", iter([Remark(f"{source.name} is empty.")])
@@ -42,6 +56,11 @@ def read_source(source: Source) -> tuple[str, Iterator[Item]]:
             return found
         if header := find_header(source.head):
             return "CSV", read_table(source, header)
+    if source.suffix == ".json" and _is_manifest(source, head):
+        raise StoreError(
+            "It only lists the parts of an export. Download the zips that it links to, and import "
+            "the one named conversations."
+        )
     if expected := {
         ".csv": "a header row with subject, relation and value",
         ".tsv": "a header row with subject, relation and value",
@@ -55,13 +74,18 @@ def read_source(source: Source) -> tuple[str, Iterator[Item]]:
     return "text", read_text(source)
 
 
+def _is_manifest(source: Source, head: str) -> bool:
+    named = source.name.rpartition("/")[2].startswith("manifest") or ".zip" in head
+    return named and bool(re.search(r'"https:[^"]', head))
+
+
 def _read_calendar(source: Source) -> Iterator[Item]:
     source.refuse_over(5 * MAX_TEXT_MEGABYTES, "a calendar")
     with source.text() as file:
         text = file.read()
     yield Calendar(source.name, text)
     if listing := cleaned(event_listing(text)):  # so that search finds the events too
-        yield Text(source.name, source.name, listing, None)
+        yield Text(source.name, source.name, listing, None, source.path)
 
 
 def _as_json_lines(source: Source, head: str) -> tuple[str, Iterator[Item]] | None:
@@ -109,14 +133,24 @@ class _Utf8:
     """Gives text of any encoding to a parser that reads only UTF-8."""
 
     def __init__(self, file: IO[str]) -> None:
-        self._file = file
+        self._file, self._depth, self._in_string = file, 0, False
 
     def read(self, size: int) -> bytes:
         text = self._file.read(size)
         while "\\" in text[-12:] and (more := self._file.read(256)):  # never part an escape
             text += more
+        self._refuse_deep(text)
         # An export can hold half of an emoji, which would stop the parser.
         return _ESCAPE.sub(lambda match: match[1] or "\ufffd", text).encode()
+
+    def _refuse_deep(self, text: str) -> None:
+        """The parser's time and memory grow with the square of the depth."""
+        parts = text.replace("\\\\", "").replace('\\"', "").split('"')
+        brackets = re.findall(r"[\[\]{}]", "".join(parts[self._in_string :: 2]))
+        depths = list(accumulate((1 if b in "[{" else -1 for b in brackets), initial=self._depth))
+        if max(depths) > _MAX_DEPTH:
+            raise StoreError(f"Its JSON is nested over {_MAX_DEPTH} deep, as no export is.")
+        self._depth, self._in_string = depths[-1], self._in_string ^ (len(parts) % 2 == 0)
 
 
 def _json_records(source: Source, where: str, noun: str) -> Iterator[tuple[str, Any]]:

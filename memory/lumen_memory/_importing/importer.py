@@ -6,11 +6,14 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from lumen_memory._bulk import in_bulk
+from lumen_memory._calendars import Tally, import_calendar
 from lumen_memory._errors import StoreError
 from lumen_memory._importing.archive import restore
 from lumen_memory._importing.batches import record_import
 from lumen_memory._importing.containers import (
     READ_ERRORS,
+    Allowance,
+    Member,
     file_source,
     folder_members,
     is_zip,
@@ -19,11 +22,13 @@ from lumen_memory._importing.containers import (
 from lumen_memory._importing.document_writer import DocumentWriter
 from lumen_memory._importing.fact_writer import FactWriter
 from lumen_memory._importing.formats import read_source
+from lumen_memory._importing.holdings import Holdings
 from lumen_memory._importing.items import (
     ArchivedRow,
     Calendar,
     FactRow,
     Item,
+    LeftOut,
     Remark,
     Report,
     Skipped,
@@ -50,22 +55,25 @@ def import_file(
     *,
     name: str | None = None,
     dry_run: bool = False,
+    temporary: bool = False,
     progress: Callable[[int], None] | None = None,
 ) -> Report:
     """Imports a file, a folder or a zip. Call `update_index` afterwards.
 
     A file that can't be read is the report's `error`; only the memory's own failures raise.
+    A `temporary` path, such as an upload's, does not say which file it is.
     """
     report = Report(cleaned(name or path.name))
     writer = _Writer(store, report, dry_run)
     for problem in [] if dry_run else refresh_mirror(store):  # a scrub drops pending edits
         report.note(problem)
     done = 0
-    for chunk in _chunks(_read(path, report)):
+    for chunk in _chunks(_read(path, report, temporary)):
         writer.write(chunk)
         done += len(chunk)
         if progress:
             progress(done)
+    report.close()
     if report.skipped and not (report.added.total() or report.known or report.forgotten):
         report.error = report.error or "Nothing in it could be imported."
     if not dry_run:
@@ -81,22 +89,25 @@ def _cause(error: Exception) -> str:
     return f"The zip is damaged or cut short ({error}). Download it again."
 
 
-def _read(path: Path, report: Report) -> Iterator[Item | None]:
+def _read(path: Path, report: Report, temporary: bool) -> Iterator[Item | None]:
     """None marks the start of a file."""
     try:
         if path.is_dir():
             yield from _read_members(folder_members(path, report.name), report, 1)
         else:
-            yield from _read_file(file_source(path, report.name), report, 0)
+            yield from _read_file(file_source(path, report.name, temporary), report, 0)
     except (StoreError, *READ_ERRORS) as error:
         report.error = _cause(error)
 
 
-def _read_file(source: Source, report: Report, depth: int) -> Iterator[Item | None]:
+def _read_file(
+    source: Source, report: Report, depth: int, allowance: Allowance | None = None
+) -> Iterator[Item | None]:
     if is_zip(source):
         if depth >= _MAX_NESTING:
             raise StoreError("Its zips lie too deep in one another. Unpack it.")
-        yield from _read_members(zip_members(source), report, depth + 1)
+        allowance = allowance or Allowance.of(source)
+        yield from _read_members(zip_members(source, allowance), report, depth + 1, allowance)
         return
     form, items = read_source(source)
     if form and form not in report.formats:
@@ -105,11 +116,16 @@ def _read_file(source: Source, report: Report, depth: int) -> Iterator[Item | No
     yield from items
 
 
-def _read_members(members: Iterable[Source], report: Report, depth: int) -> Iterator[Item | None]:
+def _read_members(
+    members: Iterable[Member], report: Report, depth: int, allowance: Allowance | None = None
+) -> Iterator[Item | None]:
     for member in members:
+        if not isinstance(member, Source):
+            yield member
+            continue
         name = member.name.removeprefix(f"{report.name}/")
         try:
-            for item in _read_file(member, report, depth):
+            for item in _read_file(member, report, depth, allowance):
                 yield Skipped(f"{name}, {item.reason}") if isinstance(item, Skipped) else item
         except (StoreError, *READ_ERRORS) as error:
             yield Skipped(f"{name}: {_cause(error)}")
@@ -133,9 +149,10 @@ class _Writer:
     def __init__(self, store: Store, report: Report, dry_run: bool) -> None:
         self._store, self._report, self._dry_run = store, report, dry_run
         self._batch = new_id()[:8]
-        self._turns = TurnWriter(store, report, self._batch, dry_run)
-        self._documents = DocumentWriter(store, report, self._batch, dry_run)
-        self._facts = FactWriter(store, report, self._batch, dry_run)
+        self._holdings = Holdings(self._batch)
+        self._turns = TurnWriter(store, report, self._holdings, dry_run)
+        self._documents = DocumentWriter(store, report, self._holdings, dry_run)
+        self._facts = FactWriter(store, report, self._holdings, dry_run)
 
     def write(self, chunk: list[Item | None]) -> None:
         store, report = self._store, self._report
@@ -149,6 +166,8 @@ class _Writer:
             if report.added.total() > before and not report.batch and not self._dry_run:
                 record_import(store, self._batch, report.name)
                 report.batch = self._batch
+            if report.batch:  # a file that adds nothing is no import, and holds nothing
+                self._holdings.save(store)
 
     def _write(self, item: Item | None) -> None:
         match item:
@@ -166,6 +185,8 @@ class _Writer:
                 self._report.skip(item.reason)
             case Remark():
                 self._report.note(item.text)
+            case LeftOut():
+                self._report.left_out[item.noun] += item.count
 
     def _added(self, noun: str, sample: str) -> None:
         self._report.added[noun] += 1
@@ -173,16 +194,22 @@ class _Writer:
             self._report.samples.append(shortened(sample[:1000], 100))
 
     def _write_calendar(self, calendar: Calendar) -> None:
-        from lumen_memory._calendars import import_calendar
-
+        report, tally = self._report, Tally()
         try:
             added, problems = import_calendar(
-                self._store, calendar.name, calendar.text, self._batch, self._dry_run
+                self._store, calendar.name, calendar.text, self._batch, self._dry_run, tally
             )
         except StoreError as error:
             if isinstance(error.__cause__, sqlite3.Error):
                 raise  # the memory failed, and not the file
-            added, problems = 0, [str(error)]
-        self._report.added["event"] += added
+            report.skip(str(error))
+            return
+        report.added["event"] += added
+        report.known += len(tally.known)
+        report.replaced += tally.replaced
+        report.forgotten += tally.forgotten
+        report.skipped += tally.left_out
+        for digest in tally.known:
+            self._holdings.hold(digest)
         for problem in problems:
-            self._report.skip(problem)
+            report.note(problem.removeprefix(f"{report.name}: "))

@@ -34,6 +34,8 @@ class Text:
     title: str
     text: str
     at: datetime | None
+    path: str | None = None  # of its file, unless that was uploaded or in a zip
+    unique_name: bool = False  # whatever has this name is a version of it
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,15 @@ class Remark:
     text: str
 
 
-Item = Turn | Text | FactRow | Calendar | ArchivedRow | Skipped | Remark
+@dataclass(frozen=True)
+class LeftOut:
+    """Parts of a file that its reader passes over on purpose."""
+
+    noun: str
+    count: int = 1
+
+
+Item = Turn | Text | FactRow | Calendar | ArchivedRow | Skipped | Remark | LeftOut
 
 
 @dataclass
@@ -83,13 +93,26 @@ class Report:
     forgotten: int = 0
     replaced: int = 0
     skipped: int = 0
+    left_out: Counter[str] = field(default_factory=Counter)
+    unlisted: int = 0  # problems beyond those listed
     problems: list[str] = field(default_factory=list)
     samples: list[str] = field(default_factory=list)
     error: str | None = None  # why reading stopped; what came before it is kept
 
     def note(self, problem: str) -> None:
-        if len(self.problems) < MAX_LISTED_PROBLEMS and problem not in self.problems:
+        if problem in self.problems:
+            return
+        if len(self.problems) < MAX_LISTED_PROBLEMS:
             self.problems.append(problem)
+        else:
+            self.unlisted += 1
+
+    def close(self) -> None:
+        """Lists what was only counted so far."""
+        if self.unlisted:
+            self.problems.append("Only the first problems are listed.")
+        if self.left_out.total():
+            self.problems.append(f"Left out: {counted(self.left_out)}.")
 
     def skip(self, problem: str) -> None:
         self.skipped += 1
@@ -100,7 +123,7 @@ class Report:
         others = {
             "already known": self.known,
             "forgotten earlier and left out": self.forgotten,
-            "in place of an older version": self.replaced,
+            "in place of an older version, which is kept": self.replaced,
             "skipped": self.skipped,
         }
         parts += [f"{count:,} {label}" for label, count in others.items() if count]

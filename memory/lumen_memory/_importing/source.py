@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import dropwhile
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -17,6 +18,9 @@ from lumen_memory._text_files import SAMPLE_BYTES, encoding_of
 
 MAX_LINE_CHARACTERS = 50_000_000
 HEAD_CHARACTERS = 200_000
+_BLOCK_BYTES = 1 << 16
+_ASCII = re.compile(rb"[\x01-\x7f]*")
+_LONG_ASCII = re.compile(rb"([\x01-\x7f]{4})[\x01-\x7f]+([\x01-\x7f]{4})")
 
 
 @dataclass
@@ -25,6 +29,7 @@ class Source:
     open: Callable[[], IO[bytes]]
     size: int
     modified: datetime | None = None
+    path: str | None = None  # where it can be found again
 
     @property
     def suffix(self) -> str:
@@ -37,7 +42,17 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        return encoding_of(self.first_bytes)
+        return encoding_of(self._sample())
+
+    def _sample(self) -> bytes:
+        """A file may be too large to judge whole, and its ASCII reads the same in any encoding."""
+        sample = bytearray()
+        with self.open() as file:
+            for block in dropwhile(_ASCII.fullmatch, iter(lambda: file.read(_BLOCK_BYTES), b"")):
+                sample += _LONG_ASCII.sub(rb"\1\2", block)
+                if len(sample) > SAMPLE_BYTES:
+                    break
+        return bytes(sample)
 
     @cached_property
     def head(self) -> str:

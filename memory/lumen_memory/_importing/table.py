@@ -9,10 +9,11 @@ from itertools import islice
 from lumen_memory._errors import StoreError
 from lumen_memory._facts import USER
 from lumen_memory._importing.cells import from_cell
-from lumen_memory._importing.items import FactRow, Item, each_record
+from lumen_memory._importing.items import FactRow, Item, LeftOut, each_record
 from lumen_memory._importing.source import Source, cleaned
 from lumen_memory._importing.times import read_time
-from lumen_memory._importing.transcript import read_turn
+from lumen_memory._importing.transcript import read_turn, unread_fields
+from lumen_memory._local_time import as_local
 from lumen_memory._words import folded
 
 MAX_CELL_CHARACTERS = 1_000_000
@@ -25,6 +26,7 @@ _SYNONYMS = {
     "at": "date time timestamp said_at created_at 日期 时间",
 }
 _COLUMNS = {name: column for column, names in _SYNONYMS.items() for name in names.split()}
+_FACT_FIELDS = ("subject", "relation", "value", "at", "current", "fact", "turn", "quote")
 _ONESELF = {USER, "the user", "me", "i", "you", "myself", "我", "你", "用户"}
 
 
@@ -75,7 +77,9 @@ def read_table(source: Source, header: Header) -> Iterator[Item]:
         row = {c: from_cell(cell) for c, cell in zip(header.columns, cells, strict=False) if cell}
         return _read_fact(row, "subject" in header.columns) if header.of_facts else read_turn(row)
 
-    return each_record(_rows(source, header), read)
+    above = source.head.split("\n")[: header.line - 1]
+    yield LeftOut("title line", sum(bool(line.strip(f' "{header.delimiter}')) for line in above))
+    yield from each_record(_rows(source, header), read)
 
 
 def _rows(source: Source, header: Header) -> Iterator[tuple[str, list[str]]]:
@@ -98,7 +102,7 @@ def _rows(source: Source, header: Header) -> Iterator[tuple[str, list[str]]]:
                 yield place, cells
 
 
-def _read_fact(row: dict[str, str], has_subjects: bool) -> Iterator[FactRow]:
+def _read_fact(row: dict[str, str], has_subjects: bool) -> Iterator[Item]:
     if row.get("current", "").strip().lower() in ("false", "no", "0"):
         raise ValueError("it is marked as no longer true")
     row = row if has_subjects else row | {"subject": USER}
@@ -111,5 +115,6 @@ def _read_fact(row: dict[str, str], has_subjects: bool) -> Iterator[FactRow]:
             raise ValueError(f"its {column} is over {MAX_FACT_CHARACTERS:,} characters")
     subject = USER if folded(parts[0]).rstrip(".。") in _ONESELF else parts[0]
     at = read_time(row["at"]) if row.get("at", "").strip() else None
-    at = at if at is None or at.tzinfo else at.astimezone()
+    at = at if at is None or at.tzinfo else as_local(at)
     yield FactRow(subject, parts[1], parts[2], at, row.get("fact"), row.get("turn"))
+    yield from unread_fields(row, _FACT_FIELDS)

@@ -5,7 +5,17 @@ from datetime import UTC, datetime
 
 from dateutil import parser
 
+from lumen_memory._local_time import as_local
+
 _MILLISECONDS_FROM = 1e11  # as seconds, this would be the year 5138
+_YEAR = r"(?:19|20)\d\d"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DATE_IN_NAME = re.compile(
+    rf"(?<!\d)(?:{_YEAR}(?:(?P<gap>[-_./ ])\d\d?(?P=gap)\d\d?|年\d\d?月\d\d?)"
+    rf"|(?P<packed>{_YEAR}[01]\d[0-3]\d)(?:\d{{4}}|\d{{6}})?|\d\d?[-_.]\d\d?[-_.]{_YEAR}"
+    rf"|(?:\d\d?[-_ ]{_MONTH}|(?<![a-z]){_MONTH}[-_ ]\d\d?(?:st|nd|rd|th)?),?[-_ ]{_YEAR})(?!\d)",
+    re.I,
+)
 
 
 def read_time(value: object) -> datetime:
@@ -15,7 +25,7 @@ def read_time(value: object) -> datetime:
     try:
         if isinstance(value, int | float) and not isinstance(value, bool):
             seconds = value / 1000 if value > _MILLISECONDS_FROM else value
-            at = datetime.fromtimestamp(seconds, UTC).astimezone()
+            at = as_local(datetime.fromtimestamp(seconds, UTC))
         else:
             at = _parse(str(value).strip())
         if 1900 <= at.year < 9000:
@@ -28,7 +38,14 @@ def read_time(value: object) -> datetime:
 
 def local_time(value: object) -> datetime:
     """For services that write UTC: "yesterday" is counted from the user's own day."""
-    return read_time(value).astimezone()
+    return as_local(read_time(value))
+
+
+def date_in_name(name: str) -> str | None:
+    """As text for `read_time`. It may begin in the file's folders, as `2024/05/17.md` does."""
+    found = (match for match in _DATE_IN_NAME.finditer(name) if match.end() > name.rfind("/"))
+    dates = [match["packed"] or match[0] for match in found]
+    return re.sub("[_./ 年月]|, ?", "-", dates[0]) if dates else None
 
 
 def _parse(text: str) -> datetime:

@@ -2,16 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from lumen_memory._importing.items import Item, Remark, Turn, each_record
 from lumen_memory._importing.source import Source
 from lumen_memory._importing.times import read_time
+from lumen_memory._local_time import as_local
 from lumen_memory._log import MAX_TURN_CHARACTERS, Role, Span, storable
 
 ROLES: dict[str, Role] = {"user": "user", "human": "user", "assistant": "assistant"}
 _MAX_LABEL_CHARACTERS = 200
+_FIELDS = ("role", "text", "at", "speaker", "conversation", "id", "entry", "forgotten")
 
 
 def read_transcript(source: Source) -> Iterator[Item]:
@@ -36,7 +38,7 @@ def read_turn(record: Mapping[str, Any]) -> Iterator[Item]:
         raise ValueError('it has no "text"')
     at = read_time(record.get("at"))
     if at.tzinfo is None:
-        at = at.astimezone()
+        at = as_local(at)
         yield Remark("Times without an offset were taken as this machine's local time.")
     speaker, conversation, source_id, entry = (
         _label(record, key) for key in ("speaker", "conversation", "id", "entry")
@@ -46,6 +48,13 @@ def read_turn(record: Mapping[str, Any]) -> Iterator[Item]:
     spans = _spans(record.get("forgotten") or []) if entry else ()
     text = _at_full_length(storable(text), spans)
     yield Turn(role, text, at, speaker, conversation, source_id, entry, spans)
+    yield from unread_fields(record, _FIELDS)
+
+
+def unread_fields(record: Mapping[str, Any], read: Container[str]) -> Iterator[Remark]:
+    for key, value in record.items():
+        if key not in read and value not in (None, "", [], {}):
+            yield Remark(f"The field {key[:40]!r} was left out.")
 
 
 def _label(record: Mapping[str, Any], key: str) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from lumen_memory._entry_ids import entry_id, may_be_same, next_id, without_codes
 from lumen_memory._importing.generations import is_taken, standing
+from lumen_memory._importing.holdings import Holdings
 from lumen_memory._importing.items import Report, Turn
 from lumen_memory._log import Span
 from lumen_memory._store import Store
@@ -22,8 +23,8 @@ class _Leaf(NamedTuple):
 
 
 class TurnWriter:
-    def __init__(self, store: Store, report: Report, batch: str, dry_run: bool) -> None:
-        self._store, self._report, self._batch, self._dry_run = store, report, batch, dry_run
+    def __init__(self, store: Store, report: Report, holdings: Holdings, dry_run: bool) -> None:
+        self._store, self._report, self._holdings, self._dry_run = store, report, holdings, dry_run
         self._leaves: dict[str | None, _Leaf] = {}
         self._repeats: Counter[str] = Counter()
         self._rows: dict[str, dict[str, Any]] = {}
@@ -32,8 +33,12 @@ class TurnWriter:
     def write(self, turn: Turn) -> bool:
         """Whether the turn is new. Call it in a transaction, and `flush` before that ends."""
         found = standing(self._store, turn.entry or self._identify(turn))
-        known = self._store.value("select conversation from entries where id = ?", [found.id])
-        known = known or self._rows.get(found.id, {}).get("conversation")
+        stored = self._store.query(
+            "select conversation, parent, batch from entries where id = ?", [found.id]
+        )
+        known = stored[0][0] if stored else self._rows.get(found.id, {}).get("conversation")
+        if stored and stored[0]["batch"] not in (None, self._holdings.batch):
+            self._holdings.hold(found.id, stored[0]["parent"])
         leaf = self._leaves.get(turn.conversation)
         if leaf and turn.conversation is None and abs(turn.at - leaf.at) > PAUSE:
             leaf = None
@@ -58,7 +63,7 @@ class TurnWriter:
             "epoch": turn.at.timestamp(),
             "speaker": turn.speaker,
             "source_id": turn.source_id,
-            "batch": self._batch,
+            "batch": self._holdings.batch,
             "data": "{}",
         }
         self._to_bury += [(found.id, span) for span in spans]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from lumen_memory._documents import is_current
 from lumen_memory._facts import select_facts
 from lumen_memory._log import MASK, unmasked
 from lumen_memory._store import Store
@@ -50,6 +51,8 @@ def load_source(store: Store, kind: str, ref: str) -> Source | None:
         for fact in select_facts(store, "facts.id = ? and current", [ref]):
             told = (fact.statement, fact.said_at, "user")
             return Source(kind, ref, ref, *told, follows=fact.entry, held=fact.held)
+        return None
+    if kind == "document" and not is_current(store, ref):
         return None
     table = {"turn": "entries", "card": "cards", "document": "documents"}[kind]
     rows = store.query(f"select * from {table} where id = ?", [ref])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from lumen_memory._documents import Document
+from lumen_memory._documents import CURRENT, Document, digests_of, versions_of
 from lumen_memory._facts import USER, Fact, select_facts, subjects
 from lumen_memory._log import Entry, speakers
 from lumen_memory._records import Record, records
@@ -50,15 +50,27 @@ class Mentions:
 
     @cached_property
     def documents(self) -> list[Document]:
+        """With every version of one that the words name."""
         held = self._holding("name || ' ' || title || ' ' || text")
         rows = self._store.query(f"select * from documents where {held} order by name, id")
-        return [Document.from_row(row) for row in rows]
+        found = {row["id"]: Document.from_row(row) for row in rows} | self._named
+        return list(found.values())
 
     def names(self, document: Document) -> bool:
-        """Whether the words are the document's own name or title."""
-        path = PurePosixPath(document.name)
-        own = [units(name) for name in (document.name, path.name, path.stem, document.title)]
-        return any(units(phrase) in own for phrase in self.words.phrases)
+        """Whether the words are the own name or title of the document's current version."""
+        return document.id in self._named
+
+    @cached_property
+    def _named(self) -> dict[str, Document]:
+        held, named = self._holding("name || ' ' || title"), {}
+        rows = self._store.query(f"select * from documents where {held} and {CURRENT}")
+        for document in map(Document.from_row, rows):
+            path = PurePosixPath(document.name)
+            own = [units(name) for name in (document.name, path.name, path.stem, document.title)]
+            if any(units(phrase) in own for phrase in self.words.phrases):
+                versions = versions_of(self._store, digests_of(document.id)[0])
+                named |= {each.id: each for each in (document, *versions)}
+        return named
 
     def records(self) -> Iterator[tuple[Record, Found]]:
         for record in records(self._store):

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from lumen_memory._facts import Fact, select_facts
 from lumen_memory._log import Entry, Span
-from lumen_memory._records import Record, records
+from lumen_memory._records import Record, get_record, records
 from lumen_memory._store import Store
 from lumen_memory._words import folded
 from lumen_memory.forget.draft import Draft
@@ -147,7 +147,10 @@ class Planner:
             if record.id in self._core or names_it or (found.mentions and record.kind in _COPIES):
                 self._core.add_record(record)
             elif record.kind != UNDO:
-                self._draft(found.mentions).add_record(record)
+                draft = self._draft(found.mentions)
+                earlier = (get_record(self._store, ref) for ref in record.data.get("earlier", ()))
+                for version in filter(None, (record, *earlier)):  # those that imports replaced
+                    draft.add_record(version)
         for identity, text, found in self._mentions.cards():
             self._draft(found.mentions).add_card(identity, text)
 
