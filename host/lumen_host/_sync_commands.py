@@ -79,6 +79,8 @@ def sync(workspace: Workspace, watch: bool) -> None:
         for problem in result.problems:
             click.echo(problem, err=True)
         click.echo(f"{device.name}: {result.summary()}")
+        for conflict in result.conflicts:
+            click.echo(conflict)
     if failures:
         raise SyncError("\n".join(failures))
 
@@ -92,8 +94,9 @@ def _watch(store: Store) -> None:
         for device in _devices.paired_devices(store.home):
             try:
                 outcome = _devices.sync_with(store, device, progress)
-                moved, state = bool(outcome.received or outcome.sent), outcome.problems
-                headline = outcome.summary()
+                moved = bool(outcome.received or outcome.sent or outcome.conflicts)
+                state = outcome.problems
+                headline = "\n".join([outcome.summary(), *outcome.conflicts])
                 if moved or time.monotonic() > noted.get(device.id, 0):
                     _devices.note_sync(store, device)
                     noted[device.id] = time.monotonic() + NOTE_EVERY_S

@@ -8,6 +8,7 @@ _FOLDERS = {
     "fact": "facts",
     "document": "documents",
     "record": "records",
+    "conflict": "conflicts",
     "conversation": "conversations",
     "week": "weeks",
     "month": "months",

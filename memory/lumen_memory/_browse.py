@@ -12,6 +12,7 @@ from lumen_memory._folding import Folded
 from lumen_memory._log import MASK, Entry, Span
 from lumen_memory._nodes import (
     LINE_CHARACTERS,
+    ConflictNode,
     ConversationNode,
     Days,
     DocumentNode,
@@ -23,18 +24,20 @@ from lumen_memory._nodes import (
     months,
     weeks,
 )
-from lumen_memory._records import records
+from lumen_memory._records import CONFLICT, records
 from lumen_memory._store import Store
 
 __all__ = ["address_of", "find", "grep"]
 
-_BOOKKEEPING = ("import", "unread_edit", "older_event")  # kinds of record that are not listed
-_ROOT = ("months", "facts", "documents", "records")
+# Kinds of record that are not listed.
+_BOOKKEEPING = ("import", "unread_edit", "older_event", CONFLICT)
+_ROOT = ("months", "facts", "documents", "records", "conflicts")
 _ABOUT = {
     "months": "Conversations, by month and week",
     "facts": "What Echo was told",
     "documents": "Imported files",
     "records": "Identity, instructions, reminders and the like",
+    "conflicts": "Versions that lost when two copies changed one thing",
     "weeks": "Conversations, by week",
     "conversations": "Every conversation",
     "turns": "Every turn",
@@ -88,8 +91,11 @@ def _members(store: Store, folder: str, start: str) -> Iterable[Node]:
                 [start],
             )
             return (DocumentNode(Document.from_row(row)) for row in rows)
+        case "conflicts":
+            noted = records(store, CONFLICT)
+            return [ConflictNode(store, record) for record in noted if record.id.startswith(start)]
     listed = (record for record in records(store) if record.kind not in _BOOKKEEPING)
-    return [RecordNode(record) for record in listed if record.id.startswith(start)]
+    return [RecordNode(store, record) for record in listed if record.id.startswith(start)]
 
 
 def _days(store: Store, start: str) -> Days:

@@ -3,8 +3,9 @@
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, timedelta
+from typing import Any
 
 from lumen_memory._addresses import address_of
 from lumen_memory._cards import get_card
@@ -14,6 +15,8 @@ from lumen_memory._log import Entry, conversation_entries, unmasked
 from lumen_memory._records import Record, identity
 from lumen_memory._store import Store
 from lumen_memory._words import shortened
+from lumen_memory.conflicts.losers import losers_of
+from lumen_memory.conflicts.wording import account_of
 
 LINE_CHARACTERS = 90
 OVERVIEW_CHARACTERS = 600
@@ -231,20 +234,14 @@ class DocumentNode(Node):
 
 
 class RecordNode(Node):
-    def __init__(self, record: Record) -> None:
-        self.address, self._record = address_of("record", record.id), record
-
-    def _fields(self) -> Iterator[str]:
-        for key, value in self._record.data.items():
-            if value not in (None, "", []):
-                shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-                yield f"{key}: {shown}"
+    def __init__(self, store: Store, record: Record) -> None:
+        self.address, self._store, self._record = address_of("record", record.id), store, record
 
     def line(self) -> str:
         data = self._record.data
         gist = next((data[key] for key in ("text", "title", "value") if data.get(key)), None)
         return shortened(
-            f"{self._record.kind}: {gist or '; '.join(self._fields())}", LINE_CHARACTERS
+            f"{self._record.kind}: {gist or '; '.join(_fields(data))}", LINE_CHARACTERS
         )
 
     def overview(self) -> str:
@@ -252,12 +249,48 @@ class RecordNode(Node):
 
     def full(self) -> Iterator[str]:
         yield self._record.kind
-        yield from self._fields()
+        yield from _fields(self._record.data)
         if self._record.entry:
             yield f"From {address_of('turn', self._record.entry)}"
+        for conflict in losers_of(self._store, self._record.id):
+            lost = account_of(self._store, conflict).lost or "its removal"
+            yield f"Lost to it in a sync ({address_of('conflict', conflict.id)}): {lost}"
 
     def texts(self) -> Iterator[tuple[str, str]]:
-        yield self.address, "\n".join(self._fields())
+        yield self.address, "\n".join(_fields(self._record.data))
+
+
+class ConflictNode(Node):
+    """A version that lost in a sync."""
+
+    def __init__(self, store: Store, record: Record) -> None:
+        self.address, self._store, self._record = address_of("conflict", record.id), store, record
+
+    def line(self) -> str:
+        account = account_of(self._store, self._record)
+        return shortened(f"{account.thing}: {account.lost or 'its removal'}", LINE_CHARACTERS)
+
+    def overview(self) -> str:
+        return "\n".join(shortened(line, OVERVIEW_CHARACTERS) for line in self.full())
+
+    def full(self) -> Iterator[str]:
+        account = account_of(self._store, self._record)
+        yield account.sentence()
+        yield from _fields(self._record.data["lost"] or {})
+        if self._record.entry:
+            yield f"From {address_of('turn', self._record.entry)}"
+        if account.address:
+            yield f"In the history of {account.address}"
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        yield self.address, "\n".join(_fields(self._record.data["lost"] or {}))
+
+
+def _fields(data: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in data.items():
+        if value not in (None, "", []):
+            shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            yield f"{key}: {shown}"
 
 
 def _count(number: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""Small synced records, such as instructions and tasks. The last write to one wins."""
+"""Small synced records, such as instructions and tasks."""
 
 import json
 import sqlite3
@@ -12,6 +12,7 @@ from lumen_memory._store import Store, new_id
 IDENTITY = "identity"
 IDENTITY_KEYS = ("name", "creator", "place", "address_as")
 INSTRUCTION = "instruction"  # {"text": the user's words}
+CONFLICT = "conflict"  # a version that lost in a sync: see `conflicts/losers.py`
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,15 @@ def put_record(
     entry: str | None = None,
 ) -> Record:
     record = Record(identity or new_id(), kind, data, entry)
-    store.put("records", {**vars(record), "data": json.dumps(data, ensure_ascii=False)})
+    with store.transaction():
+        automatic = _only_rang(store, record)
+        store.put("records", {**vars(record), "data": json.dumps(data, ensure_ascii=False)})
+        if automatic:
+            store.query(
+                "update lineages set automatic = 1 "
+                "where ref = ?1 and seq = (select seq from records where id = ?1)",
+                [record.id],
+            )
     return record
 
 
@@ -45,9 +54,11 @@ def get_record(store: Store, identity: str) -> Record | None:
     return _record(rows[0]) if rows else None
 
 
-def records(store: Store, kind: str | None = None) -> list[Record]:
-    """Of one kind or of all, the last written last."""
+def records(store: Store, kind: str | None = None, *, about: str | None = None) -> list[Record]:
+    """Of one kind or of all, the last written last. `about` is the `id` in their data."""
     where, parameters = ("kind = ? and", [kind]) if kind else ("", [])
+    if about is not None:
+        where, parameters = f"{where} json_extract(data, '$.id') = ? and", [*parameters, about]
     rows = store.query(
         f"select * from records where {where} data is not null order by seq, origin, id", parameters
     )
@@ -61,6 +72,12 @@ def identity(store: Store) -> dict[str, str]:
 
 def set_identity(store: Store, key: str, value: str, entry: str | None = None) -> Record:
     return put_record(store, IDENTITY, {"value": value}, identity=f"{IDENTITY}:{key}", entry=entry)
+
+
+def _only_rang(store: Store, record: Record) -> bool:
+    """Whether it is a repeating reminder that Echo is moving on. `advanced` is when it rang."""
+    old = get_record(store, record.id) if record.data.get("advanced") else None
+    return old is not None and old.data.get("advanced") != record.data["advanced"]
 
 
 def _record(row: sqlite3.Row) -> Record:

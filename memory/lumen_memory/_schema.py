@@ -18,6 +18,7 @@ FORMAT_VERSION = 1
 SYNCED = ("tombstones", "entries", "facts", "cards", "documents", "records")
 # The tables that search covers, and the kind of hit that each gives.
 SEARCHED = {"entries": "turn", "facts": "fact", "cards": "card", "documents": "document"}
+LINEAGE_LENGTH = 200  # the versions of one row that are remembered
 
 _STAMP = "origin text not null, seq integer not null"
 _FIRST_TABLES = f"""
@@ -116,6 +117,40 @@ def ten_years(db: Database) -> None:
             )
 
 
+@migrations()
+def lineages(db: Database) -> None:
+    """So that sync can tell a later change from a rival one. See `conflicts/lineage.py`."""
+    db.execute(
+        "create table lineages (ref text not null, seq integer not null, origin text not null, "
+        "nonce text not null, automatic integer not null, primary key (ref, seq, origin, nonce)) "
+        "without rowid"
+    )
+    nonce = (
+        "case when json_quote(new.origin) = (select value from local where key = 'replica') "
+        "then lower(hex(randomblob(6))) else '' end"
+    )
+    oldest_kept = (
+        "select seq from lineages where ref = new.id "
+        f"order by seq desc limit 1 offset {LINEAGE_LENGTH - 1}"
+    )
+    for table, wanted in (("records", "1"), ("cards", "new.edited")):
+        db.execute(
+            f"insert into lineages select id, seq, origin, '', 0 from {table} as new "
+            f"where {wanted} on conflict do nothing"
+        )
+        for name, change in (("insert", "insert"), ("update", "update of seq, origin")):
+            db.execute(
+                f"create trigger lineage_{table}_{name} after {change} on {table} when {wanted} "
+                f"begin insert into lineages values (new.id, new.seq, new.origin, {nonce}, 0) "
+                "on conflict do nothing; "
+                f"delete from lineages where ref = new.id and seq < ({oldest_kept}); end"
+            )
+        db.execute(
+            f"create trigger lineage_{table}_delete after delete on {table} "
+            "begin delete from lineages where ref = old.id; end"
+        )
+
+
 def migrate(connection: sqlite3.Connection, read_only: bool = False) -> None:
     (version,) = connection.execute("pragma user_version").fetchone()
     if version > FORMAT_VERSION:
@@ -123,7 +158,7 @@ def migrate(connection: sqlite3.Connection, read_only: bool = False) -> None:
             f"This memory has format {version}, and this Echo reads up to {FORMAT_VERSION}. "
             "Update Echo."
         )
-    latest = "select 1 from _sqlite_migrations where name = ?", [ten_years.__name__]
+    latest = "select 1 from _sqlite_migrations where name = ?", [lineages.__name__]
     if version < FORMAT_VERSION or not (read_only or connection.execute(*latest).fetchall()):
         # One write lock around it all, so that two programs can open a new home at once.
         connection.execute("begin immediate")

@@ -84,3 +84,9 @@ def device(new_copy):
 @pytest.fixture
 def laptop(new_copy):
     return new_copy(timedelta(hours=1))
+
+
+@pytest.fixture(params=["laptop", "device"])
+def ends(request, laptop, device):
+    """Both, in either order."""
+    return (laptop, device) if request.param == "laptop" else (device, laptop)

@@ -23,7 +23,7 @@ from lumen_host._connection import Connection, split_address
 from lumen_memory._errors import StoreError
 from lumen_memory._settings import save_setting
 from lumen_memory._sync import discovery, keys, pairing
-from lumen_memory._sync.messages import MAX_BATCH_BYTES, SyncError
+from lumen_memory._sync.messages import MAX_BATCH_BYTES, PROTOCOL, SyncError
 from lumen_memory._sync.server import SyncServer
 
 LOOPBACK = "127.0.0.1"
@@ -126,9 +126,10 @@ def test_keys_are_private_and_stay_out_of_the_memory(paired, laptop, device, fil
         assert path.stat().st_mode & 0o077 == 0
 
 
-def test_a_version_mismatch_is_named(paired, laptop, monkeypatch):
-    monkeypatch.setattr(_connection, "PROTOCOL", 2)
-    with pytest.raises(SyncError, match=r"version 1 .* version 2\. Update Echo on the device"):
+@pytest.mark.parametrize(("version", "behind"), [(1, "laptop"), (PROTOCOL + 1, "device")])
+def test_a_version_mismatch_names_the_end_to_update(paired, laptop, monkeypatch, version, behind):
+    monkeypatch.setattr(_connection, "PROTOCOL", version)
+    with pytest.raises(SyncError, match=rf"version {version}\. Update Echo on the {behind}"):
         _devices.sync_with(laptop, paired)
 
 
@@ -138,7 +139,7 @@ def test_an_oversized_request_is_refused_unread(server, paired, route, size):
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     with closing(http.client.HTTPSConnection(LOOPBACK, server.port, context=context)) as line:
         headers = {"Content-Length": str(size), "Authorization": f"Bearer {paired.token}"}
-        line.request("POST", f"/sync/1/{route}", headers=headers)
+        line.request("POST", f"/sync/{PROTOCOL}/{route}", headers=headers)
         assert line.getresponse().status == 413
 
 

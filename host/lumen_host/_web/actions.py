@@ -94,7 +94,7 @@ def sync(store: Store, _: Message) -> Message:
         if isinstance(result, SyncError):
             lines, failed = [*lines, f"{device.name}: {result}"], True
         else:
-            lines += [f"{device.name}: {result.summary()}", *result.problems]
+            lines += [f"{device.name}: {result.summary()}", *result.conflicts, *result.problems]
     return {"lines": lines, "failed": failed}
 
 

@@ -2,17 +2,20 @@
 
 import json
 from collections import Counter, defaultdict
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from lumen_memory._bulk import in_bulk
 from lumen_memory._log import MASK
+from lumen_memory._records import CONFLICT
 from lumen_memory._schema import SYNCED
 from lumen_memory._store import Store
 from lumen_memory._sync import journal
-from lumen_memory._sync.journal import LEARNED, SKILLS, Link
+from lumen_memory._sync.fact_conflicts import settle_facts
+from lumen_memory._sync.journal import LEARNED, SKILLS, Link, Reader
 from lumen_memory._sync.merge import merge_rows
 from lumen_memory._sync.messages import Message, SyncError, field, optional_text, texts
+from lumen_memory._sync.record_conflicts import WITH_LINEAGE, pack_lineage, settling_records
 from lumen_memory._sync.repeats import erasing_repeats
 from lumen_memory._sync.rows import Row, RowChecker
 from lumen_memory._sync.skills import adopt_skill, pack_skill
@@ -33,6 +36,7 @@ def make_batch(store: Store, after: str | None, held: str | None) -> Message:
     """What follows the reader's bookmark `after`. `held` is ours in the reader's journal."""
     start, link = journal.place_of(store, after), journal.link_at(store, held)
     changes: defaultdict[str, list[Any]] = defaultdict(list)
+    lineages = {}
     with store.transaction():
         due = journal.changes_after(store, start, link, BATCH_CHANGES)
         end, size = journal.last_place(store), 0
@@ -40,6 +44,9 @@ def make_batch(store: Store, after: str | None, held: str | None) -> Message:
             if item := _pack(store, kind, ref):
                 changes[_KEYS[kind]].append(item)
                 size += _weight(kind, item)
+                if kind in WITH_LINEAGE and (lineage := pack_lineage(store, ref)):
+                    lineages[ref] = lineage
+                    size += len(repr(lineage))
                 if kind == "entries" and _is_learned(store, item):
                     changes[LEARNED].append(ref)
             if count == BATCH_CHANGES or size > BATCH_CHARACTERS:
@@ -51,6 +58,7 @@ def make_batch(store: Store, after: str | None, held: str | None) -> Message:
             "held": held,
             "left": journal.count_after(store, max(start, end), link),
             "changes": dict(changes),
+            "lineages": lineages,
         }
 
 
@@ -68,8 +76,10 @@ def take_batch(store: Store, batch: Message) -> Counter[str]:
         return news
     with in_bulk(store):
         link = journal.advance(store, optional_text(batch, "after"), field(batch, "bookmark", str))
+        sender = Reader(link.id, journal.place_of(store, optional_text(batch, "held")))
+        lineages = field(batch, "lineages", dict) if "lineages" in batch else {}
         for table in SYNCED:
-            news += _take_rows(store, link, table, changes[table])
+            news += _take_rows(store, link, sender, table, changes[table], lineages)
         learned = store.query(
             "delete from unlearned where entry in (select value from json_each(?)) returning entry",
             [json.dumps(texts(changes, LEARNED))],
@@ -81,7 +91,7 @@ def take_batch(store: Store, batch: Message) -> Counter[str]:
             journal.credit(store, link, kind, adopted)
             news[noun] = len(adopted)
         if not field(batch, "left", int):
-            journal.settle(store, link, journal.place_of(store, optional_text(batch, "held")))
+            journal.settle(store, link, sender.place)
     return +news
 
 
@@ -106,18 +116,22 @@ def _is_learned(store: Store, entry: Row) -> bool:
     )
 
 
-def _take_rows(store: Store, link: Link, table: str, rows: list[object]) -> Counter[str]:
+def _take_rows(
+    store: Store, link: Link, sender: Reader, table: str, rows: list[object], lineages: Message
+) -> Counter[str]:
     if not rows:
         return Counter()
     for row in rows:
         field(row, "id", str)
+    checked = map(RowChecker(store, table).checked, rows)
     # To undo an import is not to ask that its words be forgotten elsewhere.
-    asked = [
-        row
-        for row in map(RowChecker(store, table).checked, rows if table == "tombstones" else [])
-        if not row["id"].endswith(WITHDRAWN)
-    ]
-    with erasing_repeats(store, link, asked) if asked else nullcontext():
+    asked = (row for row in checked if not row["id"].endswith(WITHDRAWN))
+    around: AbstractContextManager[None] = nullcontext()
+    if table in WITH_LINEAGE:
+        around = settling_records(store, table, list(checked), lineages, sender)
+    elif table == "tombstones" and (tombstones := list(asked)):
+        around = erasing_repeats(store, link, tombstones)
+    with around:
         merged = merge_rows(store, table, rows)
     written = merged.added + merged.replaced
     # Merging one row can stamp another anew, and that stamp is news to the sender.
@@ -127,6 +141,8 @@ def _take_rows(store: Store, link: Link, table: str, rows: list[object]) -> Coun
         [json.dumps({row["id"]: f"{row['seq']}{row['origin']}" for row in written})],
     )
     journal.credit(store, link, table, (row["id"] for row in as_sent))
+    if table == "facts":
+        settle_facts(store, merged.added, sender)
     journal.resend_tombstones(store, merged.forgotten)
     shown = merged.added if table in ("entries", "tombstones") else written
     return Counter(noun for row in shown if (noun := _noun(table, row)))
@@ -134,7 +150,7 @@ def _take_rows(store: Store, link: Link, table: str, rows: list[object]) -> Coun
 
 def _noun(table: str, row: Row) -> str | None:
     if table == "records":
-        return str(row["kind"]).replace("_", " ")
+        return None if row["kind"] == CONFLICT else str(row["kind"]).replace("_", " ")
     if table == "entries":
         return "turn" if row["kind"] == "turn" and row["text"].strip(MASK) else None
     return _NOUNS[table]

@@ -11,7 +11,7 @@ back along it.
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lumen_memory._schema import SYNCED
 from lumen_memory._store import Store, new_id
@@ -37,6 +37,13 @@ class Link(NamedTuple):
     # The other end had read our journal up to here before it forgot anything that we have yet
     # to hear of.
     settled: int
+
+
+class Reader(NamedTuple):
+    """The other end of a link, when it made a batch."""
+
+    link: int
+    place: int  # how far it had read this journal
 
 
 def open_journal(store: Store) -> None:
@@ -87,6 +94,21 @@ def changes_after(store: Store, place: int, link: Link | None, limit: int) -> li
 def count_after(store: Store, place: int, link: Link | None) -> int:
     sql = "select count(*) from sync_changes where place > ? and link is not ?"
     return int(store.value(sql, [place, link.id if link else -1]))
+
+
+def is_unread(store: Store, reader: Reader, table: str, ref: str) -> bool:
+    """Whether it neither sent nor read the row. It may still have it from a third copy."""
+    sql = "select 1 from sync_changes where kind = ? and ref = ? and link is not ? and place > ?"
+    return bool(store.value(sql, [table, ref, *reader]))
+
+
+def unread_rows(store: Store, reader: Reader, table: str) -> list[dict[str, Any]]:
+    rows = store.query(
+        f"select {table}.* from sync_changes cross join {table} on {table}.id = ref "
+        "where +sync_changes.kind = ? and link is not ? and place > ? order by place",
+        [table, *reader],
+    )
+    return [dict(row) for row in rows]
 
 
 def last_place(store: Store) -> int:

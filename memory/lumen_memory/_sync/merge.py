@@ -4,13 +4,14 @@ The later stamp wins, but an edited card beats an automatic one. What was forgot
 out of a row before the row is written, so that it never touches the disk again.
 """
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from lumen_memory._entry_ids import may_be_same, next_id
 from lumen_memory._log import MASK
-from lumen_memory._records import IDENTITY
+from lumen_memory._records import CONFLICT, IDENTITY
 from lumen_memory._store import Store
 from lumen_memory._sync.rows import Row, RowChecker
 from lumen_memory.forget.tombstones import (
@@ -90,11 +91,19 @@ def _without_forgotten(store: Store, table: str, row: Row) -> Row | None:
             return None
     elif None in spans:
         return row | EMPTIED_ENTRY if table == "entries" else None
+    elif table == "records" and _is_loser_of_forgotten(store, row):
+        bury(store, row["id"])
+        return None
     elif spans and table == "documents":
         return masked_document(row, spans)
     elif spans and "text" in row:
         return row | {"text": masked(row["text"], spans)}
     return row
+
+
+def _is_loser_of_forgotten(store: Store, record: Row) -> bool:
+    is_conflict = record["kind"] == CONFLICT and record["data"] is not None
+    return is_conflict and bool(graves(store, json.loads(record["data"])["id"]))
 
 
 def _id_apart(entry: Row) -> str:

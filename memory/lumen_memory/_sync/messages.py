@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from lumen_memory._errors import StoreError
 
-PROTOCOL = 1
+PROTOCOL = 2
 # A batch is about a megabyte, but one long document travels whole.
 MAX_BATCH_BYTES = 128 * 2**20
 MAX_PAIRING_BYTES = 4096

@@ -12,7 +12,7 @@ from lumen_memory._sync.rows import Row
 from lumen_memory._words import terms
 from lumen_memory.forget.erasing import bury_cuts, keep_as_history
 from lumen_memory.forget.reach import cuts_for_unseen
-from lumen_memory.forget.tombstones import bury, is_buried
+from lumen_memory.forget.tombstones import bury, bury_losers, is_buried
 from lumen_memory.forget.visible import visible_text
 
 _TOLD = (
@@ -99,6 +99,7 @@ def _erase_records(store: Store, link: Link, lost: dict[str, set[str]]) -> None:
         record = get_record(store, row["id"]) if row["entry"] in lost else None
         if record and lost[row["entry"]] & _words(visible_text(record.data)):
             if record.kind == IDENTITY:  # its id is fixed, and will be used again
+                bury_losers(store, "records", record.id)
                 remove_record(store, record)
             else:
                 bury(store, record.id)
@@ -107,4 +108,5 @@ def _erase_records(store: Store, link: Link, lost: dict[str, set[str]]) -> None:
 def _empty_edited_cards(store: Store, link: Link, lost: dict[str, set[str]]) -> None:
     for card in store.query(_UNSEEN.format("cards") + " and edited", [link.settled, link.id]):
         if _lost_from(lost, [card["id"], *json.loads(card["sources"])]) & _words(card["text"]):
+            bury_losers(store, "cards", card["id"])
             store.put("cards", {**card, "text": ""})

@@ -9,7 +9,7 @@ from lumen_memory._cards import Level
 from lumen_memory._errors import StoreError
 from lumen_memory._facts import How
 from lumen_memory._log import Kind, Role
-from lumen_memory._records import IDENTITY, INSTRUCTION
+from lumen_memory._records import CONFLICT, IDENTITY, INSTRUCTION
 from lumen_memory._schema import SYNCED
 from lumen_memory._store import Store
 
@@ -37,6 +37,13 @@ def _is_object(text: str) -> bool:
 
 def _is_list_of_ids(text: str) -> bool:
     return isinstance(ids := json.loads(text), list) and all(isinstance(i, str) for i in ids)
+
+
+def _is_conflict(data: object) -> bool:
+    match data:
+        case {"kind": str(), "id": str(ref), "lost": None | dict()}:
+            return ref.isprintable()
+    return False
 
 
 _VALUES: dict[str, Callable[[Any], object]] = {
@@ -104,6 +111,8 @@ class RowChecker:
             ordered = start == end if None in (start, end) else start <= end
             return bool(ordered and row["id"].startswith(row["target"] + ":"))
         if self._table == "records" and row["data"] is not None:
+            if row["kind"] == CONFLICT:
+                return _is_conflict(json.loads(row["data"]))
             needed = {IDENTITY: "value", INSTRUCTION: "text"}.get(row["kind"])
             return needed is None or isinstance(json.loads(row["data"]).get(needed), str)
         return True

@@ -13,6 +13,8 @@ from lumen_memory._sync.messages import Message, SyncError, optional_text, texts
 from lumen_memory._sync.skills import scan_skills
 from lumen_memory._sync.vectors import watch_vectors
 from lumen_memory._words import counted
+from lumen_memory.conflicts.losers import take_untold
+from lumen_memory.conflicts.wording import report
 from lumen_memory.forget.scrub import scrub
 
 # Two quiet copies agree within three rounds. One that is being written to never quite does.
@@ -28,6 +30,7 @@ class Outcome:
     received: Counter[str] = field(default_factory=Counter)
     sent: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)  # in plain words, each given once
 
     def summary(self) -> str:
         parts = [
@@ -69,6 +72,7 @@ def synchronize(store: Store, call: Call, progress: Progress = lambda *_: None) 
     finally:
         scrub(store)
     outcome.problems += refresh_mirror(store)
+    outcome.conflicts = [report(store, conflict) for conflict in take_untold(store)]
     return outcome
 
 

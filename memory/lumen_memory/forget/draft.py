@@ -10,6 +10,7 @@ from lumen_memory._log import MASK, Entry, Span, get_entry, unmasked
 from lumen_memory._records import Record
 from lumen_memory._store import Store
 from lumen_memory._words import content_words
+from lumen_memory.conflicts.losers import losers_of
 from lumen_memory.forget.matching import Words
 from lumen_memory.forget.plan import Cut
 from lumen_memory.forget.spans import joined, overlap, sentences_around, without
@@ -106,9 +107,11 @@ class Draft:
     def add_record(self, record: Record) -> None:
         shown = visible_text(record.data).replace("\n", "; ")
         self._others[record.id] = Cut("records", record.id, record.kind, (shown,) * bool(shown))
+        self._add_losers(record.id)
 
     def add_card(self, identity: str, text: str) -> None:
         self._others[identity] = Cut("cards", identity, "card", (text,))
+        self._add_losers(identity)
 
     def add_replies(self, drawn_from: Mapping[str, list[Entry]], words: Words) -> None:
         """A reply can repeat in any words what it answers, or what it was made from."""
@@ -136,6 +139,12 @@ class Draft:
 
     def _takes_any(self, facts: Iterable[str]) -> bool:
         return any(ref in self.facts or (self._core and ref in self._core.facts) for ref in facts)
+
+    def _add_losers(self, ref: str) -> None:
+        """The versions that lost in a sync are its history, and go with it."""
+        for conflict in losers_of(self._store, ref):
+            if conflict.id not in self:
+                self.add_record(conflict)
 
     def _add_quote(self, fact: Fact) -> None:
         if entry := get_entry(self._store, fact.entry):

@@ -13,7 +13,7 @@ from lumen_memory.forget.plan import Cut, Plan
 from lumen_memory.forget.scrub import scrub
 from lumen_memory.forget.spans import overlap, without
 from lumen_memory.forget.telling import value_spans
-from lumen_memory.forget.tombstones import EVERY_MENTION, ONE_VERSION, SCRUB_DUE, bury
+from lumen_memory.forget.tombstones import EVERY_MENTION, ONE_VERSION, SCRUB_DUE, bury, bury_losers
 
 
 def erase(store: Store, plan: Plan) -> None:
@@ -114,11 +114,13 @@ def _remove_record(store: Store, identity: str) -> None:
     if not identity.startswith(f"{IDENTITY}:"):
         bury(store, identity)
     elif record := get_record(store, identity):  # its id is fixed, and will be used again
+        bury_losers(store, "records", identity)
         remove_record(store, record)
         store.set_local(SCRUB_DUE, True)
 
 
 def _empty_card(store: Store, identity: str) -> None:
     for row in store.query("select * from cards where id = ?", [identity]):
+        bury_losers(store, "cards", identity)
         store.put("cards", {**row, "text": ""})
         store.set_local(SCRUB_DUE, True)

@@ -10,7 +10,12 @@ from lumen_memory._facts import Fact
 from lumen_memory._log import Span
 
 Table = Literal["entries", "facts", "documents", "records", "cards"]
-_LABELS = {"turn": "said", "reply": "Echo's reply", "item": "list item"}
+_LABELS = {
+    "turn": "said",
+    "reply": "Echo's reply",
+    "item": "list item",
+    "conflict": "version that lost in a sync",
+}
 
 
 @dataclass(frozen=True)

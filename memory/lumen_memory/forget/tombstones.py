@@ -12,6 +12,7 @@ from typing import Any
 from lumen_memory._cards import basis_of
 from lumen_memory._log import MASK, Entry, Span
 from lumen_memory._store import Store
+from lumen_memory.conflicts.losers import loser_ids, losers_of
 
 SCRUB_DUE = "scrub_due"  # set while forgotten words may linger in indexes and on the disk
 # As a fact's span: this version goes, and the rest of its thread stays.
@@ -38,6 +39,12 @@ def bury(store: Store, target: str, *spans: Span, ending: str = "") -> None:
             store.put("tombstones", {"id": f"{target}:{start}:{end}{ending}", **row})
         store.set_local(SCRUB_DUE, True)
         enforce(store, target)
+
+
+def bury_losers(store: Store, table: str, ref: str) -> None:
+    """Call it before a name or a card is emptied. No tombstone will take the versions that lost."""
+    for identity in loser_ids(store, table, ref):
+        bury(store, identity)
 
 
 def drop_unspoken(store: Store, reply: Entry, heard: int) -> None:
@@ -112,6 +119,9 @@ def enforce(store: Store, target: str) -> None:
                 store.query(f"delete from {table} where id = ?", [target])
             for row in store.query("select id from facts where thread = ?", [target]):
                 bury(store, row["id"], ONE_VERSION)
+        for conflict in losers_of(store, target):
+            if not is_buried(store, conflict.id):
+                bury(store, conflict.id)
         for document in map(dict, store.query("select * from documents where id = ?", [target])):
             if (rest := masked_document(document, spans)) != document:
                 columns = "name = :name, title = :title, text = :text"
