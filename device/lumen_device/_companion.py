@@ -40,11 +40,11 @@ from lumen_memory._clock import Clock
 from lumen_memory._settings import Section, load_section
 from lumen_memory._store import Store
 from lumen_memory._sync.pairing import CODE_LIFETIME_S
-from lumen_mind._clock_setting import doubt_clock
 from lumen_mind._events import Announcement, Event, Failure, Ready, Token
 from lumen_mind._mind import Mind
 from lumen_mind._runner import Runner
 from lumen_mind._slash import COMMANDS
+from lumen_mind.tools import doubt_clock
 
 KEYS_HELP = "Tab 拼音, Esc stop\n↑history ←scroll\nF2 /mute, F3 /talk\n/pair, /time, /help"
 _OWN_COMMANDS = {

@@ -26,7 +26,6 @@ from lumen_memory._commands.program import Workspace
 from lumen_memory._keeping.check import check_memory
 from lumen_memory._settings import load_section
 from lumen_memory._store import Store
-from lumen_mind._clock_setting import doubt_clock
 from lumen_mind._loading import (
     chat_settings,
     is_url,
@@ -35,6 +34,7 @@ from lumen_mind._loading import (
     server_at,
     server_settings,
 )
+from lumen_mind.tools import doubt_clock
 from lumen_models import ModelError
 from lumen_models._catalogue import catalogue, defaults
 

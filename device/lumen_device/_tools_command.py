@@ -14,11 +14,11 @@ from lumen_memory._home import write_privately
 from lumen_memory._records import records, remove_record
 from lumen_memory._settings import save_setting
 from lumen_memory._text_files import printable
-from lumen_mind._tools import subscriptions
-from lumen_mind._tools.mailbox import PASSWORD_FILE, Mailbox, MailSettings
-from lumen_mind._tools.recurrence import rule_name
-from lumen_mind._tools.schedule import pending
-from lumen_mind._tools.skill_files import find_skills, is_trusted, set_trust
+from lumen_mind.tools.extensions.skill_files import find_skills, is_trusted, set_trust
+from lumen_mind.tools.mail.mailbox import PASSWORD_FILE, Mailbox, MailSettings
+from lumen_mind.tools.schedule import subscriptions
+from lumen_mind.tools.schedule.reminders import pending
+from lumen_mind.tools.wording import rule_name
 
 
 @click.command()
@@ -28,7 +28,7 @@ def reminders(workspace: Workspace, as_json: bool) -> None:
     """List the reminders, alarms and timers that have yet to ring."""
     rows = [
         {
-            "text": reminder.text or reminder.name(reminder.chinese),
+            "text": reminder.text or reminder.name(reminder.language),
             "due": reminder.due.isoformat(timespec="seconds"),
             "kind": reminder.kind,
             "rule": reminder.rule,
@@ -39,7 +39,7 @@ def reminders(workspace: Workspace, as_json: bool) -> None:
         print_json(rows)
         return
     for row in rows:
-        repeats = f" ({rule_name(row['rule'], False)})" if row["rule"] else ""
+        repeats = f" ({rule_name(row['rule'], 'en')})" if row["rule"] else ""
         click.echo(f"{row['due'][:16].replace('T', ' ')}  {printable(row['text'])}{repeats}")
     if not rows:
         click.echo("No reminders are set.")
@@ -132,7 +132,7 @@ def off(workspace: Workspace) -> None:
 @click.pass_context
 def skills(context: click.Context) -> None:
     """List the skills. To add one, copy its folder into skills/ in Echo's home."""
-    from lumen_mind._tools.procedures import SKILL
+    from lumen_mind.tools.extensions.routines import SKILL
 
     if context.invoked_subcommand:
         return
@@ -167,7 +167,7 @@ def trust(workspace: Workspace, name: str, revoke: bool) -> None:
 @click.pass_obj
 def export_skills(workspace: Workspace, folder: Path) -> None:
     """Write the skills that you saved by voice into FOLDER, in the Agent Skills format."""
-    from lumen_mind._tools.procedures import SKILL, as_skill_file
+    from lumen_mind.tools.extensions.routines import SKILL, as_skill_file
 
     for name, text in map(as_skill_file, records(workspace.store, SKILL)):
         write_privately(folder / name / "SKILL.md", text)
@@ -179,7 +179,7 @@ def export_skills(workspace: Workspace, folder: Path) -> None:
 @click.pass_obj
 def remove_skill(workspace: Workspace, name: str) -> None:
     """Remove a skill that you saved by voice."""
-    from lumen_mind._tools.procedures import SKILL
+    from lumen_mind.tools.extensions.routines import SKILL
 
     found = [record for record in records(workspace.store, SKILL) if record.data["name"] == name]
     if not found:
@@ -193,7 +193,7 @@ def remove_skill(workspace: Workspace, name: str) -> None:
 @click.pass_obj
 def mcp(workspace: Workspace) -> None:
     """Try the servers in mcp.json in Echo's home, and list their tools."""
-    from lumen_mind._tools.servers import FILE_NAME, PATIENCE_S, Servers, read_servers
+    from lumen_mind.tools.extensions.servers import FILE_NAME, PATIENCE_S, Servers, read_servers
 
     configs = read_servers(workspace.home)
     if not configs:

@@ -27,7 +27,8 @@ from lumen_memory._store import Store
 
 __all__ = ["address_of", "find", "grep"]
 
-_BOOKKEEPING = ("import", "unread_edit")  # kinds of record that are shown elsewhere
+# Kinds of record that are shown elsewhere, or are only copies.
+_BOOKKEEPING = ("import", "unread_edit", "undo")
 _ROOT = ("months", "facts", "documents", "records")
 _ABOUT = {
     "months": "Conversations, by month and week",

@@ -79,7 +79,13 @@ def event_listing(text: str) -> str:
 
 
 def add_event(
-    store: Store, title: str, start: date, end: date, rule: str = "", entry: str | None = None
+    store: Store,
+    title: str,
+    start: date,
+    end: date,
+    rule: str = "",
+    entry: str | None = None,
+    place: str = "",
 ) -> Record:
     """Naive times mean the local time, wherever Echo is."""
     from icalendar import Event, vRecur
@@ -87,6 +93,8 @@ def add_event(
     event = Event()
     for key, value in {"uid": new_id(), "summary": title, "dtstart": start, "dtend": end}.items():
         event.add(key, value)
+    if place:
+        event.add("location", place)
     if rule:
         event.add("rrule", vRecur.from_ical(rule))
     ((identity, data),) = _read("", event.to_ical().decode())[0].items()

@@ -54,6 +54,12 @@ def records(store: Store, kind: str | None = None) -> list[Record]:
     return [_record(row) for row in rows]
 
 
+def records_version(store: Store, kind: str) -> tuple[int, int]:
+    """A value that changes whenever a record of that kind does."""
+    (row,) = store.query("select count(*), total(seq) from records where kind = ?", [kind])
+    return row[0], int(row[1])
+
+
 def identity(store: Store) -> dict[str, str]:
     found = {record.id.partition(":")[2]: record for record in records(store, IDENTITY)}
     return {"name": "Echo"} | {key: record.data["value"] for key, record in found.items()}

@@ -9,7 +9,7 @@ from lumen_memory._facts import select_facts
 from lumen_memory._log import Entry, conversation_entries
 from lumen_memory._records import INSTRUCTION, records, remove_record
 from lumen_memory._words import shortened
-from lumen_mind._clock_setting import set_clock
+from lumen_mind.tools import set_clock
 
 if TYPE_CHECKING:
     from lumen_mind._mind import Mind

@@ -6,7 +6,7 @@ import pytest
 from lumen_memory._clock import FILE_NAME, Clock
 from lumen_memory._log import all_turns, append
 from lumen_memory._store import Store
-from lumen_mind._clock_setting import doubt_clock, set_clock
+from lumen_mind.tools import doubt_clock, set_clock
 
 NETWORK_TIME = "run/systemd/timesync/synchronized"
 

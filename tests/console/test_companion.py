@@ -21,7 +21,7 @@ from lumen_memory._sync.server import SyncServer
 from lumen_memory.forget.tombstones import bury
 from lumen_mind._mind import Mind
 from lumen_mind._slash import COMMANDS
-from lumen_mind._tools.schedule import pending
+from lumen_mind.tools.schedule.reminders import pending
 
 MODEL = "smollm2-135m"
 LUMEN = Path(sys.executable).with_name("lumen")

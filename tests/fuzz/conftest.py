@@ -15,7 +15,7 @@ from lumen_memory._index import update_index
 from lumen_memory._keeping.check import check_memory
 from lumen_memory._mirror import refresh_mirror
 from lumen_memory._store import Store
-from lumen_mind._tools.schedule import pending
+from lumen_mind.tools.schedule.reminders import pending
 
 SCALE = int(os.environ.get("FUZZ", "1"))  # FUZZ=100 runs a hundred times as many examples
 

@@ -22,7 +22,7 @@ from lumen_memory._mirror import refresh_mirror
 from lumen_memory._records import put_record
 from lumen_memory._store import Store
 from lumen_memory._sync.session import answer
-from lumen_mind._tools.skill_files import find_skills
+from lumen_mind.tools.extensions.skill_files import find_skills
 
 SAMPLES = sorted(Path(__file__).with_name("samples").iterdir())
 ARCHIVE = Path(__file__).parents[1] / "memory" / "released" / "format-1" / "archive.jsonl"

@@ -25,7 +25,7 @@ from lumen_memory._sync import keys
 from lumen_memory._sync.session import answer, synchronize
 from lumen_memory._sync.settings import sync_settings
 from lumen_mind._loading import chat_settings
-from lumen_mind._tools.schedule import pending
+from lumen_mind.tools.schedule.reminders import pending
 
 RELEASED = Path(__file__).with_name("released") / "format-1"
 

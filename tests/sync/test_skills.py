@@ -5,7 +5,7 @@ import pytest
 from lumen_memory._sync import skills
 from lumen_memory._sync.messages import SyncError
 from lumen_memory._sync.session import answer
-from lumen_mind._tools.skill_files import find_skills, is_trusted, set_trust
+from lumen_mind.tools.extensions.skill_files import find_skills, is_trusted, set_trust
 
 
 def write(copy, path, text="---\nname: knots\ndescription: Ties knots.\n---\n"):

@@ -3,7 +3,7 @@ import pytest
 from lumen_memory._log import append
 from lumen_memory.forget import erase, plan_for_text
 from lumen_memory.forget.tombstones import drop_unspoken
-from lumen_mind._tools import jobs
+from lumen_mind.tools import jobs
 from lumen_models._chat import never
 
 

@@ -14,7 +14,7 @@ from aiosmtpd.smtp import AuthResult
 
 from lumen_memory._home import write_privately
 from lumen_memory._settings import save_setting
-from lumen_mind._tools.schedule import pending
+from lumen_mind.tools.schedule.reminders import pending
 
 PASSWORD = "marzipan-otter"
 LETTERS = [

@@ -13,10 +13,10 @@ from mcp import Client, StdioServerParameters
 from lumen_memory._facts import current_facts
 from lumen_memory._log import append
 from lumen_mind._request import Request
-from lumen_mind._tools import servers as module
-from lumen_mind._tools.loop import MAX_STEPS, Tool, run_loop
-from lumen_mind._tools.scripts import ToolError
-from lumen_mind._tools.servers import Servers
+from lumen_mind.tools.extensions import servers as module
+from lumen_mind.tools.extensions.loop import MAX_STEPS, Tool, run_loop
+from lumen_mind.tools.extensions.scripts import ToolError
+from lumen_mind.tools.extensions.servers import Servers
 
 SERVER = str(Path(__file__).with_name("greenhouse_server.py"))
 STDIO = {"command": sys.executable, "args": [SERVER]}

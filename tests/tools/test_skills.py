@@ -1,9 +1,9 @@
 import pytest
 
-from lumen_mind._tools import scripts
-from lumen_mind._tools.schedule import pending
-from lumen_mind._tools.scripts import ToolError, run_script
-from lumen_mind._tools.skill_files import find_skills
+from lumen_mind.tools.extensions import scripts
+from lumen_mind.tools.schedule.reminders import pending
+from lumen_mind.tools.extensions.scripts import ToolError, run_script
+from lumen_mind.tools.extensions.skill_files import find_skills
 
 
 def install(home, name, description, body, files=()):

@@ -1,1 +1,0 @@
-"""What Echo can do besides talk. `toolbox.Toolbox` is the way in."""

@@ -1,0 +1,1 @@
+"""What the user adds to Echo: saved routines, skills and MCP servers."""

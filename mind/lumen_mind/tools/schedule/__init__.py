@@ -1,0 +1,1 @@
+"""Reminders, alarms, timers and the calendar."""

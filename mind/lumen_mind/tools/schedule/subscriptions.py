@@ -1,0 +1,94 @@
+"""Calendars that the user subscribed to, fetched in the background."""
+
+import hashlib
+import logging
+import threading
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from lumen_memory import StoreError
+from lumen_memory._calendars import MAX_CHARACTERS, replace_calendar
+from lumen_memory._settings import load_section
+from lumen_memory._store import Store
+
+_REFRESH_S, _RETRY_S, _PATIENCE_S = 6 * 3600, 900, 30
+_SCHEMES = ("http", "https", "webcal")
+# Outlook refuses a feed to a client that does not look like a browser.
+_HEADERS = {
+    "User-Agent": "Mozilla/5.0 (X11; Linux) AppleWebKit/537.36 Chrome/130.0 Safari/537.36 Echo"
+}
+
+
+@dataclass(frozen=True)
+class CalendarSettings:
+    subscriptions: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        for url in self.subscriptions:
+            if not (
+                isinstance(url, str) and urlsplit(url).scheme in _SCHEMES and urlsplit(url).hostname
+            ):
+                raise ValueError("a subscription must be an http, https or webcal address")
+
+
+def subscriptions(home: Path) -> list[str]:
+    return load_section(home, "calendar", CalendarSettings).subscriptions
+
+
+def calendar_name(url: str) -> str:
+    """A feed's address is often its password, so the synced events hold only a digest of it."""
+    return f"{urlsplit(url).hostname} {hashlib.sha256(url.encode()).hexdigest()[:8]}"
+
+
+def refresh(store: Store, url: str) -> tuple[int, list[str]]:
+    import requests
+
+    name, content, deadline = calendar_name(url), bytearray(), time.monotonic() + 4 * _PATIENCE_S
+    address = url.replace("webcal", "https", url.startswith("webcal"))
+    try:
+        with requests.get(address, headers=_HEADERS, timeout=_PATIENCE_S, stream=True) as got:
+            if not got.ok:
+                raise StoreError(f"The calendar at {name} answered {got.status_code}.")
+            for chunk in got.iter_content(1 << 14):
+                content += chunk
+                if len(content) > MAX_CHARACTERS or time.monotonic() > deadline:
+                    raise StoreError(f"The calendar at {name} is too large or too slow.")
+    except requests.RequestException as error:
+        cause = type(error).__name__
+        raise StoreError(f"Can't fetch the calendar at {name} ({cause}). Check it.") from None
+    return replace_calendar(store, name, content.decode("utf-8-sig", "replace"))
+
+
+class Refresher:
+    """Makes no request unless there is a subscription."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._stop = threading.Event()
+        if subscriptions(home):
+            threading.Thread(target=self._run, name="calendars", daemon=True).start()
+
+    def close(self) -> None:
+        self._stop.set()
+
+    def _run(self) -> None:
+        while not self._stop.wait(_REFRESH_S if self._refresh_all() else _RETRY_S):
+            pass
+
+    def _refresh_all(self) -> bool:
+        try:
+            with Store(self._home) as store:
+                return all([self._refresh(store, url) for url in subscriptions(self._home)])  # noqa: C419
+        except StoreError:
+            return False
+
+    @staticmethod
+    def _refresh(store: Store, url: str) -> bool:
+        try:
+            refresh(store, url)
+        except StoreError as error:
+            logging.getLogger(__name__).info("%s", error)  # the events from before still serve
+            return False
+        return True
