@@ -98,6 +98,14 @@ def subjects(store: Store) -> list[str]:
     return [row[0] for row in store.query("select distinct subject from facts")]
 
 
+def fact_names(store: Store) -> list[tuple[str, str]]:
+    """Each subject with each name that it has had, the current ones last."""
+    rows = store.query(
+        f"select subject, value from facts where topic = 'name' order by not {_SUPERSEDED}, seq"
+    )
+    return [(subject, name) for subject, name in rows]
+
+
 def superseded_values(store: Store) -> list[tuple[str, str]]:
     """The value and id of each version that is history. It reads only the revised threads."""
     rows = store.query(
@@ -149,6 +157,18 @@ def amend_fact(store: Store, fact: Fact, **columns: str | int) -> None:
     with store.transaction():
         for row in store.query("select * from facts where id = ?", [fact.id]):
             store.put("facts", {**row, **columns})
+
+
+def retire_fact(store: Store, fact: Fact) -> None:
+    """Makes every version of the fact history, with no new value in their place.
+
+    The mark is a last version that says nothing and has no source, so no query for facts gives it.
+    """
+    with store.transaction():
+        version = store.value("select max(version) + 1 from facts where thread = ?", [fact.thread])
+        row = vars(Claim(USER, "", "", "")) | {"id": new_id(), "thread": fact.thread, "entry": ""}
+        row |= {"quote_start": 0, "quote_end": 0, "how": "edited", "pinned": False}
+        store.put("facts", row | {"version": version or 1})
 
 
 def plain_claim(subject: str, relation: str, value: str, topic: str = "") -> Claim:
