@@ -61,8 +61,11 @@ def with_figures(text: str) -> str:
 
 def ordinal(text: str) -> int | None:
     """The place that "third", "number 3" or 第三个 names, counted from 1."""
-    found = re.search(rf"\b({'|'.join(ORDINALS)})\b|[0-9]{{1,4}}", with_figures(text))
-    return found and (ORDINALS.index(found[1]) + 1 if found[1] else int(found[0]))
+    text = with_figures(text)
+    if (figure := re.search("[0-9]{1,4}", text)) and figure[0] != "1":
+        return int(figure[0])
+    word = re.search(rf"\b(?:{'|'.join(ORDINALS)})\b", text)  # "the third one" is not 1
+    return ORDINALS.index(word[0]) + 1 if word else 1 if figure else None
 
 
 def figures(value: Fraction, places: int = 12) -> str:

@@ -7,7 +7,7 @@ history; the stamp breaks a tie, so every replica picks the same one.
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal, Self
 
 from lumen_memory._errors import StoreError
@@ -96,6 +96,13 @@ def current_facts(store: Store) -> list[Fact]:
 def subjects(store: Store) -> list[str]:
     """Whom and what the facts are about."""
     return [row[0] for row in store.query("select distinct subject from facts")]
+
+
+def facts_held(store: Store, first: date, last: date) -> list[Fact]:
+    """The owner's current facts that are about these days, the earliest first."""
+    where = "held between ? and ? and current and speaker is null"
+    found = select_facts(store, where, [first.isoformat(), last.isoformat()])
+    return sorted(found, key=lambda fact: fact.held or "")
 
 
 def fact_names(store: Store) -> list[tuple[str, str]]:

@@ -4,22 +4,19 @@ import re
 from datetime import datetime
 from fractions import Fraction
 
-import pytest
 from hypothesis import strategies as st
 
+from lumen_common.times import read_time, starts
 from lumen_device._voice.clauses import LONGEST, Clauses
 from lumen_device._voice.speakable import speakable
 from lumen_memory._log import append
 from lumen_memory._when import find_periods, with_dates
 from lumen_memory._words import is_chinese
 from lumen_mind._language.clauses import clauses
-from lumen_mind._learning.learner import Learner
-from lumen_mind._reader import Reader
-from lumen_mind._request import Request
-from lumen_mind._tools.calculator import calculate
-from lumen_mind._tools.recurrence import find_rule, next_after, rule_name
-from lumen_mind._tools.times import find_when
-from lumen_mind._tools.toolbox import Toolbox
+from lumen_mind.dialogue import Turn
+from lumen_mind.tools import Toolbox, ToolMemory, calculate
+from lumen_mind.tools.wording import rule_name
+from lumen_mind.understand import Part, Reading, Span
 
 TIMES = [
     "Remind me in 3 hours and twenty minutes to stir the jam",
@@ -83,18 +80,16 @@ def test_dates(fuzz):
 def test_times_and_repeats(fuzz):
     @fuzz(100, variations(TIMES), NOW)
     def check(text, now):
-        find_when(text, now)
-        if found := find_rule(text):
-            start = now.replace(tzinfo=None)
-            assert rule_name(found[0], False) and rule_name(found[0], True)
-            assert next_after(found[0], start, start) > start
+        when = read_time(text, now)
+        for start in starts(when, now) if when and not when.unread else ():
+            assert not start.rule or (rule_name(start.rule, "en") and rule_name(start.rule, "zh"))
 
 
 def test_sums(fuzz):
     @fuzz(100, variations(SUMS))
     def check(text):
         if found := calculate(text, Fraction(-1, 3)):
-            assert found.sentence(False) and found.sentence(True)
+            assert found.sentence("en") and found.sentence("zh")
 
 
 def test_clauses_read_and_spoken(fuzz):
@@ -109,18 +104,23 @@ def test_clauses_read_and_spoken(fuzz):
             assert all(words for _, words in speakable(text[start:end], "zh"))
 
 
-@pytest.mark.parametrize("sentences", [TIMES, TOLD], ids=["requests", "news"])
-def test_whole_turns(fuzz, store, embedder, sentences):
-    toolbox, learner = Toolbox(store, embedder), Learner(store, Reader(embedder))
+def test_any_act_with_any_slots(fuzz, store, embedder):
+    """The reader may give any act, and mark any words."""
+    toolbox, memory = Toolbox(store, embedder, None), ToolMemory()
     store.query("pragma synchronous = off")
+    acts = st.sampled_from(sorted(Toolbox.ACTS - {"clock.set"}) + ["remind", "event", "alarm"] * 5)
+    names = st.sampled_from("time time to title item which except anchor place sum what".split())
+    marks = st.lists(st.tuples(names, st.integers(0, 30), st.integers(1, 60)), max_size=3)
 
-    @fuzz(12, variations(sentences))
-    def check(text):
+    @fuzz(60, acts, variations(TIMES), marks)
+    def check(act, text, marked):
+        cuts = ((name, start, text[start : start + length]) for name, start, length in marked)
+        slots = {name: (Span(at, at + len(cut), cut),) for name, at, cut in cuts if cut}
+        part = Part(act, Span(0, len(text), text), slots)
         entry = append(store, "talk", None, "user", text)
-        assert all(fact.quote for fact in learner.learn(entry))
-        vector, now = embedder.embed([entry.text])[0], store.clock.now()
-        toolbox.reset()
-        toolbox.handle(Request(entry.text, is_chinese(text), now, vector, entry.id, None))
-        toolbox.due()
+        turn = Turn(Reading(text, (part,)), "zh" if is_chinese(text) else "en", entry.at, entry)
+        if (answer := toolbox.handle(part, turn, memory)) and answer.question:
+            answer.question.on_answer(part, turn)
+        toolbox.due(memory)
 
     toolbox.close()

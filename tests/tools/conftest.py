@@ -1,3 +1,4 @@
+import re
 import time
 from datetime import datetime, timedelta
 
@@ -7,8 +8,26 @@ from lumen_memory._clock import Clock
 from lumen_memory._log import append
 from lumen_memory._store import Store
 from lumen_memory._words import is_chinese
-from lumen_mind._request import Request
-from lumen_mind._tools.toolbox import Toolbox
+from lumen_mind.dialogue import Turn
+from lumen_mind.tools import Toolbox, ToolMemory
+from lumen_mind.tools.schedule.reminders import pending
+from lumen_mind.understand import Part, Reading, Span, Telling
+
+
+def reading_of(line, confidence=1.0):
+    """The Reading that a line of the training markup stands for. A bare line is a question."""
+    text, parts = "", []
+    for act, marked in re.findall(r"<([a-z.]+)>([^<]*)", line) or [("world", line)]:
+        start, slots = len(text), {}
+        for plain, label, words in re.findall(r"([^{]+)|\{(\w+)\|([^}]+)\}", marked):
+            if label:
+                span = Span(len(text), len(text) + len(words), words)
+                slots[label] = (*slots.get(label, ()), span)
+            text += plain + words
+        told = [Telling(name, spans[0]) for name, spans in slots.items()] if act == "tell" else []
+        span = Span(start, len(text), text[start:])
+        parts.append(Part(act, span, {} if told else slots, tuple(told), odds={act: confidence}))
+    return Reading(text, tuple(parts))
 
 
 @pytest.fixture(autouse=True)
@@ -33,30 +52,52 @@ class Desk:
         now = datetime.fromisoformat(at).astimezone() if at else self.store.clock.now()
         self.close()
         self.store = Store(self.home, Clock(now))
-        self.toolbox = Toolbox(self.store, self.embedder)
+        self.store.query("pragma synchronous = off")
+        self.toolbox = Toolbox(self.store, self.embedder, lambda: self.model)
+        self.memory, self.question = ToolMemory(), None
 
     def close(self):
         if self.toolbox:
             self.toolbox.close()
             self.store.close()
 
-    def handle(self, text, aside=False):
+    def handle(self, line, aside=False, confidence=1.0):
+        """The last answer of the turn."""
+        reading, entry = reading_of(line, confidence), None
         if not aside:
-            self._leaf = append(self.store, "talk", self._leaf, "user", text).id
-        vector, now = self.embedder.embed([text])[0], self.store.clock.now()
-        entry = None if aside else self._leaf
-        return self.toolbox.handle(Request(text, is_chinese(text), now, vector, entry, self.model))
+            entry = append(self.store, "talk", self._leaf, "user", reading.text)
+            self._leaf = entry.id
+        language = "zh" if is_chinese(reading.text) else "en"
+        turn = Turn(reading, language, self.store.clock.now(), entry)
+        question, answer = self.question, None
+        for part in reading.parts:
+            if part.act in Toolbox.ACTS:
+                answer = self.toolbox.handle(part, turn, self.memory)
+            elif question and part.act == ("yes" if question.cue == "confirm" else "answer"):
+                answer = question.on_answer(part, turn)
+            elif part.act == "tell":
+                answer = self.toolbox.offer(part, turn, self.memory)
+            elif part.act == "world":
+                answer = self.toolbox.extend(turn, self.memory, self._perform)
+        self.question = answer and answer.question
+        return answer
 
-    def say(self, text, aside=False):
-        outcome = self.handle(text, aside)
-        return outcome and (outcome.say or "\n".join(outcome.notes))
+    def say(self, line, **options):
+        answer = self.handle(line, **options)
+        return answer and (answer.say or "\n".join(note.text for note in answer.notes))
+
+    def _perform(self, step):
+        return self.handle(self.marked[step])
+
+    def due(self):
+        return [(r.text, f"{r.due:%m-%d %H:%M}") for r in pending(self.store)]
 
     def jump(self, **length):
         """The clock is set, and no time passes."""
         self.store.clock.set_time(self.store.clock.now() + timedelta(**length))
 
     def announced(self):
-        return [announcement.text for announcement in self.toolbox.due()]
+        return [announcement.text for announcement in self.toolbox.due(self.memory)]
 
 
 @pytest.fixture

@@ -12,9 +12,9 @@ from mcp import Client, StdioServerParameters
 
 from lumen_memory._facts import current_facts
 from lumen_memory._log import append
-from lumen_mind._request import Request
 from lumen_mind.tools.extensions import servers as module
 from lumen_mind.tools.extensions.loop import MAX_STEPS, Tool, run_loop
+from lumen_mind.tools.extensions.request import Request
 from lumen_mind.tools.extensions.scripts import ToolError
 from lumen_mind.tools.extensions.servers import Servers
 
@@ -28,17 +28,17 @@ def test_echo_reads_at_once_and_asks_before_a_change(desk, chat_model, tmp_path)
     (desk.home / "mcp.json").write_text(json.dumps({"mcpServers": config}))
     desk.start()
     desk.model = chat_model
-    desk.toolbox._servers.tools(60)
+    desk.toolbox._extender.servers.tools(60)
     assert ["gone" in notice for notice in desk.announced()] == [True]
     before = chat_model.tokens_read
     assert desk.say("Who composed the Four Seasons?") is None
     assert "71 percent" in desk.say("What's the humidity in the greenhouse?")
     assert chat_model.tokens_read == before
     assert "Shall I run set_vent" in desk.say("Open the roof vent.")
-    desk.say("no")
+    desk.say("<no>no")
     assert not vent.exists()
     asked = desk.say("Open the roof vent.")
-    assert "vent moved" in desk.say("yes")
+    assert "vent moved" in desk.say("<yes>yes")
     assert vent.read_text().lower() in asked
 
 
@@ -53,10 +53,11 @@ def test_a_server_that_hangs_or_dies_is_outlived(monkeypatch):
         assert servers.call(tools["greenhouse_humidity"], {}) == "71 percent"
 
 
-def test_a_server_over_http():
+@pytest.mark.parametrize(("kind", "path"), [("streamable-http", "mcp"), ("sse", "sse")])
+def test_a_server_over_http(kind, path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    with subprocess.Popen([sys.executable, SERVER, str(port)]) as process:
+    with subprocess.Popen([sys.executable, SERVER, str(port), kind]) as process:
         try:
             while True:
                 with socket.socket() as client:
@@ -64,7 +65,9 @@ def test_a_server_over_http():
                         break
                 assert process.poll() is None
                 time.sleep(0.1)
-            with closing(Servers({"glass": {"url": f"http://127.0.0.1:{port}/mcp"}})) as servers:
+            with closing(
+                Servers({"glass": {"type": kind, "url": f"http://127.0.0.1:{port}/{path}"}})
+            ) as servers:
                 assert servers.call(servers.tools(60)[0], {}) == "71 percent"
         finally:
             process.kill()
@@ -76,7 +79,7 @@ def test_a_bad_list_of_servers_is_named(desk):
     assert "mcp.json must be JSON" in desk.announced()[0]
 
 
-def test_the_loop_is_bounded_and_repeats_no_failed_call(store, chat_model):
+def test_the_loop_is_bounded_and_repeats_no_failed_call(chat_model):
     tools = [Tool(f"probe_{n}", "Reads a probe.", {}, read_only=True) for n in range(5)]
     called = []
 
@@ -84,7 +87,7 @@ def test_the_loop_is_bounded_and_repeats_no_failed_call(store, chat_model):
         called.append(tool.name)
         raise ToolError("it is unplugged")
 
-    request = Request("read a probe", False, store.clock.now(), None, "turn", chat_model)
+    request = Request("read a probe", "en", None, lambda: chat_model)
     outcome = run_loop(request, tools, invoke, sure=True)
     assert outcome.say == "I couldn't use probe_0: it is unplugged."
     assert len(called) == len(set(called)) == len(outcome.calls) <= MAX_STEPS

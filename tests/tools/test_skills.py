@@ -1,9 +1,9 @@
 import pytest
 
 from lumen_mind.tools.extensions import scripts
-from lumen_mind.tools.schedule.reminders import pending
 from lumen_mind.tools.extensions.scripts import ToolError, run_script
 from lumen_mind.tools.extensions.skill_files import find_skills
+from lumen_mind.tools.schedule.reminders import pending
 
 
 def install(home, name, description, body, files=()):
@@ -28,8 +28,6 @@ def test_only_the_lines_that_matter_are_loaded(desk, tmp_path):
         assert "Plant: Monstera; Millilitres: 650" in note
         assert "Basil" not in note and "private" not in note
     assert desk.say("Who painted the water lilies?") is None
-    assert desk.say("When did I last water the plants?") is None
-    assert desk.say("I water my plants on Sundays.") is None
 
 
 def test_a_broken_skill_is_named_once_and_skipped(desk):
@@ -85,10 +83,14 @@ def test_the_shipped_skills(desk):
 
 
 def test_a_procedure_that_worked_can_be_saved_run_and_exported(desk, run, tmp_path):
-    desk.say("set a timer for 3 minutes")
-    desk.say("what's on my shopping list")
-    desk.say("save that as a skill called tea break")
-    desk.say("cancel the timer")
+    desk.marked = {
+        "set a timer for 3 minutes": "<timer>set a timer for {time|3 minutes}",
+        "read my shopping list": "<list.read>read my {list|shopping} list",
+    }
+    for line in desk.marked.values():
+        desk.say(line)
+    desk.say("<skill.save>save that as {text|tea break}")
+    desk.say("<schedule.cancel>cancel the {kind|timer}")
     desk.start()
     assert "shopping list is empty" in desk.say("run tea break")
     assert [timer.seconds for timer in pending(desk.store)] == [180]

@@ -1,56 +1,29 @@
 """Puts the pieces of a time together, by the little words between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
 from lumen_common.times._days import Calendar, Day
-from lumen_common.times._pieces import Length, Repeat, Value, Word
+from lumen_common.times._pieces import Repeat
+from lumen_common.times._sorting import EXCEPT, Linked, Parts, sort_pieces, with_meaning
 from lumen_common.times._when import CODES, HALF_DAY, Clock, Range, When, in_part
-
-EXCEPT = frozenset("except but not apart excluding skip skipping other besides never".split())
-_UNTIL = frozenset({"to", "until", "-"})
-
-
-@dataclass(frozen=True)
-class Linked:
-    value: Value
-    lead: tuple[str, ...]
-    place: Range
-
-
-@dataclass
-class _Parts:
-    """The pieces, sorted by the work that each does."""
-
-    days: list[Day] = field(default_factory=list)
-    last: Day | None = None
-    skipped: list[Day] = field(default_factory=list)
-    clocks: list[Clock] = field(default_factory=list)
-    end: Clock | None = None
-    lengths: list[tuple[Length, tuple[str, ...]]] = field(default_factory=list)
-    repeats: list[Repeat] = field(default_factory=list)
-    words: list[Word] = field(default_factory=list)
-    unused: list[Range] = field(default_factory=list)
-
-    def each(self, kind: str) -> list[int]:
-        return [word.number for word in self.words if word.kind == kind]
 
 
 def assemble(
     pieces: Sequence[Linked], now: datetime, *, lengths: bool, ranges: bool
 ) -> tuple[When, list[Range]]:
     """The time, and the places of pieces that have no part in it. Raises ValueError for a clash."""
-    pieces = [_with_meaning(piece, pieces, lengths) for piece in pieces]
+    pieces = [with_meaning(pieces, at, lengths) for at in range(len(pieces))]
     for cut, piece in enumerate(pieces):
         if "and" in piece.lead and _is_whole(pieces[:cut]) and _is_whole(pieces[cut:]):
             repeats = [each for each in pieces if isinstance(each.value, Repeat)]
             first, unused = assemble([*pieces[:cut], *repeats], now, lengths=lengths, ranges=ranges)
             rest, more = assemble([*pieces[cut:], *repeats], now, lengths=lengths, ranges=ranges)
             return replace(first, also=rest), unused + more
-    parts = _sorted(pieces)
+    parts = sort_pieces(pieces)
     when = _with_clocks(parts)
     when = _with_rule(when, parts, ranges)
     when = _with_days(when, parts, now.date())
@@ -62,110 +35,7 @@ def _is_whole(pieces: Sequence[Linked]) -> bool:
     return not excepting and {Day, Clock} <= {type(piece.value) for piece in pieces}
 
 
-def _with_meaning(piece: Linked, pieces: Sequence[Linked], lengths: bool) -> Linked:
-    """A bare number is minutes or an hour."""
-    if not (isinstance(piece.value, Word) and piece.value.kind == "number"):
-        return piece
-    number = piece.value.number
-    minutes = "in" in piece.lead[-1:] or (lengths and not {"at", "until"} & {*piece.lead})
-    if minutes and number:
-        before = [each.value for each in pieces if each.place < piece.place][-1:]
-        seconds = any(isinstance(each, Length) for each in before)  # "two minutes thirty"
-        return replace(piece, value=Length(timedelta(seconds=number * (1 if seconds else 60))))
-    following = [each for each in pieces if each.place > piece.place][:1]
-    if (
-        any(
-            isinstance(each.value, Day)
-            and each.value.monthly
-            and not each.value.only_number
-            and _UNTIL & {*each.lead}
-            for each in following
-        )
-        and not {"at"} & {*piece.lead}
-        and not any(isinstance(each.value, Repeat) for each in pieces)
-    ):
-        assert isinstance(last := following[0].value, Day)  # "3 to 10 August"
-        return replace(piece, value=Day(last.first.replace(day=number), only_number=True))
-    run_on = any(
-        isinstance(each.value, Clock) and each.place[1] == piece.place[0] for each in pieces
-    )
-    valid = number <= 24 and not run_on
-    return replace(piece, value=Clock(number * 60, not 0 < number <= 12)) if valid else piece
-
-
-def _sorted(pieces: Sequence[Linked]) -> _Parts:
-    parts, excepting, between, ending = _Parts(), False, False, False
-    for piece in pieces:
-        value, lead = piece.value, {*piece.lead}
-        between = between or "between" in lead
-        # A part of the day may stand between "to" and its hour.
-        ending = ending or bool(lead & _UNTIL) or (between and "and" in lead)
-        excepting = bool(lead & EXCEPT) or (
-            excepting and isinstance(value, Day | Repeat) and not lead & {"until", "starting"}
-        )
-        if excepting:
-            if isinstance(value, Day):
-                parts.skipped.append(
-                    _through(parts.skipped.pop(), value) if ending and parts.skipped else value
-                )
-            elif not isinstance(value, Repeat):
-                parts.unused.append(piece.place)
-            else:
-                parts.repeats += [value] if value.frequency != "WEEKLY" else []
-        elif isinstance(value, Day):
-            if ending and (
-                parts.days
-                or "until" in lead
-                or parts.repeats
-                or any(isinstance(p.value, Repeat) for p in pieces)
-            ):
-                if (
-                    parts.days
-                    and len(parts.days[-1].weekdays) == len(value.weekdays) == 1
-                    and (
-                        "until" not in lead
-                        or not parts.repeats
-                        or (len(parts.days) == 1 and not parts.clocks)
-                    )
-                ):
-                    parts.days.append(_through(parts.days.pop(), value))
-                else:
-                    parts.last = value
-                    ending = bool(parts.clocks and parts.days and not parts.repeats)
-                    continue
-            else:
-                parts.days.append(value)
-        elif isinstance(value, Clock):
-            if ending and (
-                parts.clocks or any(r.frequency in ("MINUTELY", "HOURLY") for r in parts.repeats)
-            ):
-                parts.end = value
-            else:
-                parts.clocks.append(value)
-        elif isinstance(value, Length):
-            if "and" in lead:  # "ten and five minutes before" is two times
-                parts.unused.append(piece.place)
-            parts.lengths.append((value, piece.lead))
-        elif isinstance(value, Repeat):
-            parts.repeats.append(value)
-        elif value.kind in ("impossible", "number"):
-            parts.unused.append(piece.place)
-        else:
-            parts.words.append(value)
-            continue
-        ending = False
-    return parts
-
-
-def _through(first: Day, last: Day) -> Day:
-    if not (first.weekdays and last.weekdays):
-        return Day(first.first, last.last or last.first)
-    count = (last.weekdays[0] - first.weekdays[0]) % 7
-    weekdays = tuple((first.weekdays[0] + n) % 7 for n in range(count + 1))
-    return Day(first.first, first.first + timedelta(count), weekdays)
-
-
-def _with_clocks(parts: _Parts) -> When:
+def _with_clocks(parts: Parts) -> When:
     hours, clocks, end = parts.each("part"), parts.clocks, parts.end
     if not clocks and len({*hours}) > 1:
         clocks = [Clock(hour * 60) for hour in hours]
@@ -185,7 +55,7 @@ def _with_clocks(parts: _Parts) -> When:
     return When(clocks=tuple(clocks), end=end, part=part, zone=zone)
 
 
-def _with_rule(when: When, parts: _Parts, ranges: bool) -> When:
+def _with_rule(when: When, parts: Parts, ranges: bool) -> When:
     weekdays = {number for day in parts.days for number in day.weekdays}
     left_out = {number for day in parts.skipped for number in day.weekdays}
     named = [repeat for repeat in parts.repeats if repeat.frequency]
@@ -240,9 +110,11 @@ def _with_rule(when: When, parts: _Parts, ranges: bool) -> When:
     return replace(when, rule=rule, skipped=tuple(skipped), times_a_day=per_day, count=count)
 
 
-def _with_days(when: When, parts: _Parts, today: date) -> When:
+def _with_days(when: When, parts: Parts, today: date) -> When:
     days, last = parts.days, parts.last
     dated = [day for day in days if not day.weekdays]
+    if len(days) > 1 and parts.each("direction") and not parts.lengths:
+        raise ValueError("one day is counted from another")
     if len(days) == 2 and len(dated) == 1:
         (weekdays,) = [day.weekdays for day in days if day.weekdays]
         if dated[0].last:  # "next week, on Friday"
@@ -277,7 +149,7 @@ def _with_days(when: When, parts: _Parts, today: date) -> When:
     )
 
 
-def _with_lengths(when: When, parts: _Parts, now: datetime) -> When:
+def _with_lengths(when: When, parts: Parts, now: datetime) -> When:
     ago = bool(parts.each("ago"))
     direction = -1 if ago else next(iter(parts.each("direction")), 0)
     today = now.date()

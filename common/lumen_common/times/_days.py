@@ -46,6 +46,7 @@ class Calendar:
         month_first = rf"(?P<lunar>lunar )*(?P<m>{_NAMED_MONTH}) (?:the |on the )?"
         in_month = rf"(?:of |in )?(?:the )?(?P<m>{_NAMED_MONTH})"
         return [
+            (rf"(?:(?P<k>\d)th )?(?P<w>{WEEKDAY}) (?P<way>after|before) holiday_(?P<n>\d+){_YEAR_LAST}", self._beside, False),
             (rf"{_YEAR_FIRST}holiday_(?P<n>\d+){_YEAR_LAST}", self._holiday, True),
             (r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)", self._date, False),
             (r"(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(?P<y>\d{4}|\d\d)(?!:)", self._figures, False),
@@ -53,7 +54,7 @@ class Calendar:
             (r"(?P<d>\d\d?)th day of the (?P<m>\d\d?)th (?P<lunar>lunar) month", self._date, False),
             (rf"{_NTH} {in_month}{_YEAR_LAST}", self._nth, False),
             (rf"{_YEAR_FIRST}(?P<m>{_NAMED_MONTH}) (?:的 ?)?{_NTH}", self._nth, False),
-            (rf"(?!\dth {WEEKDAY} (?:this|next)|last (?:{WEEKDAY}|weekend)(?! of))(?=[1-5]th|last){_NTH}(?: of (?:the )?month)?", self._nth, True),
+            (rf"(?!\dth {WEEKDAY} (?:this|next)|(?<!~ )last (?:{WEEKDAY}|weekend)(?! of))(?=[1-5]th|last){_NTH}(?: of (?:the )?month)?", self._nth, True),
             (rf"(?P<n>end|start|beginning) of (?:the )?(?:(?P<m>{_NAMED_MONTH})|month){_YEAR_LAST}", self._nth, False),
             (rf"(?<![:.])(?P<d>\d\d?)(?:th)?[ -]{in_month}(?! \d\d?th)(?<!lunar){_YEAR_LAST}", self._date, False),
             (rf"{_YEAR_FIRST}{month_first}(?P<d>\d\d?)(?:th)?{_NOT_A_TIME}(?P<lunar2> lunar)?{_YEAR_LAST}", self._date, False),
@@ -130,6 +131,13 @@ class Calendar:
         number, years = int(match["n"]), self._years(match.groupdict(""))
         fixed = [*NAMES["holidays"].values()][number].startswith("on")
         return Day(self._nearest(lambda year: holiday(number, year), years), movable=not fixed)
+
+    def _beside(self, match: re.Match[str]) -> Day:
+        day, weeks = self._holiday(match).first, timedelta(weeks=int(match["k"] or 1) - 1)
+        since = (
+            day + timedelta(1) + weeks if match["way"] == "after" else day - timedelta(7) - weeks
+        )
+        return Day(self.coming(WEEKDAYS.index(match["w"]), since), movable=True)
 
     def _nth(self, match: re.Match[str]) -> Day:
         named = match.groupdict("")

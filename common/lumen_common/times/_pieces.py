@@ -95,7 +95,7 @@ def _patterns(calendar: Calendar, lengths: bool, ranges: bool) -> list[Pattern]:
         (rf"every (?:(other|2th|\d{{1,3}}(?:\.5)?) )?({UNIT}|quarter)", _repeat, False),
         (rf"every (other|2th)(?= {WEEKDAY}| weekend)", lambda m: Repeat("WEEKLY", 2), False),
         (r"every(?= (?:[1345]th|last) )", lambda m: Repeat("MONTHLY"), False),
-        (r"every|nightly", lambda m: Repeat("" if m[0] == "every" else "DAILY"), True),
+        (r"every", lambda m: Repeat(""), True),
         (rf"(?P<by>(?<![:.])(?:{minutes}))[ -](?P<way>past|after|to|until|before)[ -]{_CLOCK}(?! day|th)", _near_hour, False),
         *calendar.patterns(),
         ("|".join(_ADVERBS), lambda m: _every(*_ADVERBS[m[0]]), False),

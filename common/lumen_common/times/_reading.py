@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from lumen_common.times._assembly import EXCEPT, Linked, assemble
+from lumen_common.times._assembly import assemble
 from lumen_common.times._days import Calendar
 from lumen_common.times._pieces import Length, Piece, Word, find_pieces
+from lumen_common.times._sorting import EXCEPT, Linked
 from lumen_common.times._spelling import Spelling, compiled
 from lumen_common.times._when import Range, When
 
@@ -139,6 +140,8 @@ class _Scan:
             return has_company or before == ["in", "the"]
         if isinstance(value, Word) and value.kind == "zone":
             return has_company and self._spelling.text[: piece.end].endswith("time")
+        if isinstance(value, Word) and value.kind == "number":
+            has_company = False  # "a twenty second one"
         led = bool({"at", "on", "by"} & {*before[-1:]}) or before == ["on", "the"]
         return led or (not titled and (has_company or before[-1:] in (["for"], ["in"])))
 

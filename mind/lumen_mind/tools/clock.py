@@ -11,11 +11,9 @@ from lumen_mind.tools.order import Order, best_matches
 from lumen_mind.tools.schedule.items import upcoming
 from lumen_mind.tools.wording import full_date, length_name, time_name
 
-_LOOKS_BACK = timedelta(days=183)
-
 
 def tell(order: Order) -> Answer | None:
-    language, now, when = order.language, order.now, order.when()
+    language, now, when = order.language, order.now, order.when(past=order.looks_back)
     places = order.each("place")
     if unknown := [place for place in places if not zone_of(place)]:
         return order.failed("clock.unknown_place", place=unknown[0])
@@ -56,7 +54,8 @@ def tell(order: Order) -> Answer | None:
 
 def count_days(order: Order) -> Answer | None:
     today, phrases = order.now.date(), order.each("time")
-    whens = [read_time(words, order.now) for words in phrases] or [order.when()]
+    past = order.looks_back and len(phrases) < 2
+    whens = [read_time(words, order.now, past=past) for words in phrases] or [order.when(past=past)]
     if len(whens) == 1 and whens[0].timed and not whens[0].days and not whens[0].unread:
         return _time_until(order, whens[0])
     if any(when.unread or not (when.days or when.last_day) for when in whens):
@@ -68,22 +67,14 @@ def count_days(order: Order) -> Answer | None:
     days = [day for when in whens for day in (when.days or (when.last_day,)) if day]
     if len(whens) == 1 and whens[0].days and whens[0].last_day and not whens[0].vague:
         days.append(whens[0].last_day)
-    earlier = read_time(phrases[0], order.now, past=True).days if phrases else ()
     if len(days) > 1:
         # "From 1 March to 1 December", asked in June, lies within one year.
+        earlier = read_time(phrases[0], order.now, past=True).days if phrases else ()
         first = earlier[0] if earlier and days[0] > days[1] else days[0]
         return order.done("clock.between", **_stretch(order, *sorted([first, days[1]])))
     if days[0] < today:
         return order.done("clock.since", **_stretch(order, days[0], today))
-    until = order.say("clock.until", **_stretch(order, today, days[0]))
-    # The reader doesn't say whether "since" or "until" was asked, so a recent date gets both.
-    if (earlier and earlier[0] < today and earlier[0].year != days[0].year) or (
-        earlier and today - _LOOKS_BACK < earlier[0] < today - timedelta(7)
-    ):
-        until += order.say("when.space") + order.say(
-            "clock.since", **_stretch(order, earlier[0], today)
-        )
-    return order.answer(until)
+    return order.done("clock.until", **_stretch(order, today, days[0]))
 
 
 def do_sum(order: Order) -> Answer | None:

@@ -15,6 +15,7 @@ from lumen_memory._words import shortened, terms
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order
 from lumen_mind.tools.schedule.items import described, on_days
+from lumen_mind.tools.schedule.plans import is_secret
 
 _YEARLY_WORDS, _YEARLY_AT_MOST = "birthday born anniversary 生日 出生 纪念", 500
 _YEARLY_OR_DUE = (
@@ -63,6 +64,8 @@ def _from_memory(store: Store, today: date, since: date, language: Language) -> 
     yearly = [fact.id for fact in facts_about(store, terms(_YEARLY_WORDS), _YEARLY_AT_MOST)]
     wanted = [json.dumps(yearly), min(since, today).isoformat(), today.isoformat()]
     for fact in reversed(select_facts(store, _YEARLY_OR_DUE, wanted)):
+        if is_secret(store, fact):
+            continue
         if {*terms(_YEARLY_WORDS)} & {
             t for t in terms(f"{fact.relation} {fact.statement}") if len(t) > 1
         }:

@@ -7,11 +7,11 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from lumen_common import Language, listed, named
-from lumen_common.numbers import ordinal
+from lumen_common.numbers import ordinal, with_figures
 from lumen_common.times import When, read_time
 from lumen_memory._calendars import Occurrence
 from lumen_memory._store import Store
-from lumen_memory._words import content_words, folded, terms
+from lumen_memory._words import content_words, folded, terms, units
 from lumen_mind.dialogue import Answer, Call, Question, Turn
 from lumen_mind.understand import Part
 
@@ -101,6 +101,11 @@ class Order:
             text, self.now, marked=marked, titles=titles, past=past, lengths=lengths, ranges=ranges
         )
 
+    @property
+    def looks_back(self) -> bool:
+        """Whether a date without a year is the one before today, as after "since"."""
+        return bool(named("tense", " ".join(units(self.part.text))))
+
     def title(self, when: When) -> str:
         """The title's words, without any that were read as its time."""
         offset, pieces = self.part.span.start, []
@@ -173,7 +178,12 @@ def best_matches(wanted: str, texts: Sequence[str]) -> list[int]:
 
 
 def at_place(which: str, things: Sequence[T]) -> list[T]:
-    """The one that "second" or "last" picks, if there is one."""
-    places = {"first": 1, "last": len(things), "middle": (len(things) + 1) // 2}
-    place = places.get(named("place", folded(which))) or ordinal(which) or 0
+    """Those that "second", "last" or "first two" picks, if there are any."""
+    edge, number = named("place", folded(which)), ordinal(which)
+    if edge == "middle":
+        return [*things[len(things) // 2 :][:1]]
+    if edge and number and number > 1:
+        counts = any(map(str.isdigit, with_figures(which)))  # "second to last" counts none
+        return [*(things[:number] if edge == "first" else things[-number:])] if counts else []
+    place = {"first": 1, "last": len(things)}.get(edge) or number or 0
     return [things[place - 1]] if 0 < place <= len(things) else []

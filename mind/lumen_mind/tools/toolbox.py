@@ -19,7 +19,7 @@ from lumen_mind.tools.jobs import Jobs
 from lumen_mind.tools.mail.mail import Mail
 from lumen_mind.tools.mail.mailbox import MailError
 from lumen_mind.tools.order import Order, ToolMemory
-from lumen_mind.tools.schedule import changing, timers
+from lumen_mind.tools.schedule import agenda, changing, plans, timers
 from lumen_mind.tools.schedule.adding import Adder
 from lumen_mind.tools.schedule.ringing import Ringer
 from lumen_mind.tools.schedule.subscriptions import Refresher
@@ -76,7 +76,7 @@ class Toolbox:
         adder, clocks, mail = Adder(self._ringer), timers.Timers(self._ringer), Mail(self._jobs)
         by_acts: dict[str, Tool] = {
             "remind alarm timer event": adder.add,
-            "schedule.read": changing.read,
+            "schedule.read": agenda.read,
             "schedule.cancel": self._cancel,
             "schedule.move": changing.Mover(self._ringer).move,
             "snooze": clocks.snooze,
@@ -123,6 +123,12 @@ class Toolbox:
         if answer := routines.run(self._store, turn, perform):
             memory.steps = steps
         return answer or self._extender.use(turn)
+
+    def offer(self, part: Part, turn: Turn, memory: ToolMemory) -> Answer | None:
+        """For a part that tells of a plan and its hour: the question whether to remind."""
+        order = Order(part, turn, memory, self._store, "schedule.add")
+        asking = partial(plans.offer, order, Adder(self._ringer))
+        return self._guarded(order, turn, asking) if turn.entry and part.tellings else None
 
     def due(self, memory: ToolMemory) -> list[Announcement]:
         found = [Announcement("reminder", text) for text in self._ringer.ring(memory)]

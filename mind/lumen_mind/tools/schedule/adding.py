@@ -52,17 +52,13 @@ class Adder:
         draft = _settled(draft)
         when, kind = draft.when, draft.kind
         if when.unread:
-            kept = When() if when.rule or when.direction else replace(when, unread=())
+            kept = When() if when.length else replace(when, unread=())
             return self._ask_when(order, replace(draft, when=kept), "unread", " ".join(when.unread))
         if when.vague and kind != "event" and not when.rule:
             return self._ask_when(order, draft, "which_day")
         if len(when.clocks) < when.times_a_day:
             return self._ask_when(order, draft, "which_times")
-        rings_itself = (
-            rule_parts(when.rule)["FREQ"] in ("MINUTELY", "HOURLY") if when.rule else False
-        )
-        exact = when.clocks or when.delay or rings_itself
-        if not (when.days or when.timed or when.rule) or (kind in ("alarm", "timer") and not exact):
+        if _lacks_time(draft):
             return self._ask_when(order, draft, f"when_{kind}")
         if kind == "event" and "MINUTELY" in when.rule:
             draft, kind = replace(draft, kind="reminder"), "reminder"
@@ -147,11 +143,8 @@ class Adder:
         lines = [
             item.describe(now, order.language) for item in sorted(items, key=lambda i: i.start)
         ]
-        key = (
-            "schedule.set"
-            if when.timed or ("LY;INTERVAL" in when.rule and not when.days)
-            else "schedule.set_at_usual_time"
-        )
+        assumed = not (when.timed or _within_the_day(when))
+        key = "schedule.set_at_usual_time" if assumed else "schedule.set"
         return _confirm(order, key, lines, [item.id for item in items], when)
 
     def _add_events(self, order: Order, draft: Draft, found: list[Start]) -> Answer:
@@ -191,6 +184,18 @@ def _said_beside(order: Order, kind: str) -> When:
     return When()
 
 
+def _within_the_day(when: When) -> bool:
+    return rule_parts(when.rule).get("FREQ") in ("MINUTELY", "HOURLY")
+
+
+def _lacks_time(draft: Draft) -> bool:
+    when = draft.when
+    if draft.kind in ("alarm", "timer"):
+        return not (when.clocks or when.delay or _within_the_day(when))
+    lasts_hours = draft.kind == "event" and when.length and when.length < _DAY
+    return not (when.timed or ((when.days or when.rule) and not lasts_hours))
+
+
 def _settled(draft: Draft) -> Draft:
     """Mends a kind that doesn't suit its time, and reads a bare length as a countdown."""
     when, kind = draft.when, draft.kind
@@ -199,15 +204,9 @@ def _settled(draft: Draft) -> Draft:
             when = replace(when, delay=when.length, length=None, direction=0)
     elif kind == "timer" and (when.clocks or when.days):
         kind = "reminder" if draft.title else "alarm"
-    if (
-        kind != "event"
-        and when.days
-        and when.last_day
-        and not (when.rule or when.vague)
-        and when.timed
-    ):
-        if (when.last_day - when.days[0]).days > 1:
-            when = replace(when, rule="FREQ=DAILY")
+    stretch = when.last_day - when.days[0] if when.days and when.last_day else _DAY
+    if kind != "event" and stretch > _DAY and when.timed and not (when.rule or when.vague):
+        when = replace(when, rule="FREQ=DAILY")
     return replace(draft, kind=kind, when=when)
 
 

@@ -1,4 +1,4 @@
-"""Reads out, cancels and moves reminders and events."""
+"""Cancels and moves reminders and events."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -6,58 +6,15 @@ from functools import partial
 
 from lumen_common.times import Start, When, days_shifted, rule_parts, starts
 from lumen_memory._calendars import Occurrence, add_event, occurrences, skip_occurrence
-from lumen_memory._recall.fact_words import facts_about
 from lumen_memory._records import get_record, remove_record
-from lumen_memory._words import terms
 from lumen_mind.dialogue import Answer
-from lumen_mind.tools.order import Order, is_pronoun
-from lumen_mind.tools.schedule.finding import find, kind_of, with_chosen
+from lumen_mind.tools.order import Order
+from lumen_mind.tools.schedule.finding import find, with_chosen
 from lumen_mind.tools.schedule.items import Item, described
 from lumen_mind.tools.schedule.reminders import Reminder, cancel, pending, save
 from lumen_mind.tools.schedule.ringing import Ringer
-from lumen_mind.tools.wording import days_name
 
 _NEAR = timedelta(days=31)
-
-
-def read(order: Order) -> Answer | None:
-    when, kind = order.when(ranges=True), kind_of(order.slot("kind"))
-    # The whole agenda is meant, whatever was last spoken of, unless "it" points at that.
-    pointing = any(map(is_pronoun, order.each("title")))
-    asking = order if pointing else replace(order, memory=replace(order.memory, scheduled=[]))
-    title = "" if pointing else order.title(when)
-    if kind == "event" and not title and not order.slot("which"):
-        slots = {name: spans for name, spans in order.part.slots.items() if name != "kind"}
-        asking = replace(asking, part=replace(order.part, slots=slots))
-    if when.unread and not when:
-        return order.failed("schedule.unclear", words=" ".join(when.unread))
-    items = find(asking, when).items
-    if not title and kind in ("", "event"):
-        on_calendar = [item for item in items if item.kind in ("event", "reminder")]
-        items = on_calendar if kind or (when and on_calendar) else items
-        if not when:
-            items = [item for item in items if item.start < order.now + _NEAR] or items
-    # A daily reminder would fill a week's agenda, so each is named once.
-    firsts = {item.id: item for item in reversed(items) if item.kind != "event"}
-    many = {i.id for i in items if i.id in firsts and i is not firsts[i.id]}
-    items = [
-        replace(i, one_date=i.one_date and i.id not in many)
-        for i in items
-        if firsts.get(i.id, i) is i
-    ]
-    order.memory.scheduled = [item.id for item in items]
-    if items:
-        return order.done("schedule.have", things=described(items, order.now, order.language))
-    if title:
-        told = not kind or facts_about(order.store, terms(title), 1)
-        return None if told else order.done("schedule.not_found")
-    then = ""
-    if when.days:
-        then = days_name(
-            when.days[0], when.last_day or when.days[-1], order.now.date(), order.language
-        )
-    key = "schedule.none_then" if when.timed else f"schedule.no_{kind or 'event'}"
-    return order.answer(order.say(key, when=then).replace(" .", "."))
 
 
 def cancel_items(order: Order) -> Answer:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from lumen_common import named
-from lumen_common.times import When, read_time, rule_parts
+from lumen_common.times import Clock, When, read_time, rule_parts
 from lumen_memory._words import folded
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, at_place, best_matches, is_pronoun
@@ -64,7 +64,9 @@ def find(order: Order, when: When, among: list[Item] | None = None) -> Found:
             return Found(items, unclear=words)
         items = [item for item in items if item not in spared]
     whole_day = bool(when.days and not titles and not when.clocks and (several or not kinds))
-    together = everything or several or whole_day or len(titles) > 1 or len(when.clocks) > 1
+    together = (
+        everything or several or whole_day or bool(which) or len(titles) > 1 or len(when.clocks) > 1
+    )
     return Found(items, together, " ".join(when.unread))
 
 
@@ -91,7 +93,9 @@ def with_chosen(order: Order, found: Found, act: Act) -> Answer:
 
 
 def _candidates(order: Order, when: When) -> list[Item]:
-    if when.rule or not (when.days or when.last_day):
+    # "Everything before noon" is today's, but "the morning alarm" is any day's.
+    today = _is_window(when) and not order.each("title", "kind")
+    if when.rule or not (when.days or when.last_day or today):
         return upcoming(order.store, order.now)
     days = when.days or (order.now.date(),)
     items = on_days(order.store, min(days), when.last_day or max(days))
@@ -99,7 +103,7 @@ def _candidates(order: Order, when: When) -> list[Item]:
 
 
 def _falls_on(item: Item, when: When) -> bool:
-    return len(when.days) == 1 or item.start.date() in when.days
+    return len(when.days) <= 1 or item.start.date() in when.days
 
 
 def _titled(items: list[Item], titles: list[str]) -> list[Item]:
@@ -120,15 +124,12 @@ def _at(items: list[Item], when: When) -> list[Item]:
             if isinstance(i.thing, Reminder) and days == rule_parts(i.thing.rule).get("BYDAY")
         ]
         items = same or items
-    if when.clocks and (when.end or when.direction):
+    if _is_window(when):
         return [item for item in items if _overlaps(item, *_window(when))]
     if when.clocks:
         return [
             i for i in items if any(c.matches(i.start.hour, i.start.minute) for c in when.clocks)
         ]
-    if when.part is not None:
-        hours = next(hours for least, hours in _HOURS if when.part >= least)
-        return [item for item in items if _overlaps(item, hours.start * 60, hours.stop * 60)]
     if length := when.length:
         return [
             i
@@ -138,9 +139,16 @@ def _at(items: list[Item], when: When) -> list[Item]:
     return items
 
 
+def _is_window(when: When) -> bool:
+    return when.part is not None or bool(when.clocks and (when.end or when.direction))
+
+
 def _window(when: When) -> tuple[int, int]:
     """The minutes of the day that "from two to five" or "after three" covers."""
-    clock = when.clocks[0]
+    if when.part is not None and not when.direction:
+        hours = next(hours for least, hours in _HOURS if when.part >= least)
+        return hours.start * 60, hours.stop * 60
+    clock = when.clocks[0] if when.clocks else Clock((when.part or 0) * 60)
     start = clock.minutes + _NOON * (not clock.exact and clock.minutes < _EARLIEST)
     if when.end:
         return start, start + (when.end.minutes - start) % (_NOON * (1 + when.end.exact))

@@ -59,6 +59,7 @@ class Timers:
             return order.failed("schedule.no_timer", when="")
         items = [Item(timer.due, timer) for timer in timers]
         found = find(order, When(), items)
+        found = found if found.items else Found([item for item in items if not item.title])
         recent = [item for item in found.items if item.id in order.memory.scheduled]
         if len(recent) == 1 and not found.together:
             found = Found(recent)
