@@ -1,6 +1,6 @@
 """Scores the turn reader on labelled turns, and prints the ones that it misreads.
 
-    scripts/uv run python evals/reading.py models/training/data/validation/*-turns.txt
+scripts/uv run python evals/reading.py models/training/data/validation/*-turns.txt
 """
 
 import argparse
@@ -38,7 +38,9 @@ def verdicts(labelled: Turn, reading: Reading) -> Iterator[tuple[str, bool]]:
             yield "with the state", found.state == span.states[0]
             yield "with the owner", (found.owner.start if found.owner else -1) == span.owner
     for telling in told:
-        true = any(s.start < telling.value.end and telling.value.start < s.end for s in labelled.spans)
+        true = any(
+            s.start < telling.value.end and telling.value.start < s.end for s in labelled.spans
+        )
         yield "facts that were told", true
 
 

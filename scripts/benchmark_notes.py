@@ -10,14 +10,14 @@ from contextlib import closing
 from pathlib import Path
 from statistics import mean
 
+from lumen_mind._deciding.cues import read_cues
+from lumen_mind._reader import Reader
 from recall_data import Question, having_lived, read_lives
 
 from lumen_memory._home import find_home
 from lumen_memory._search import Searcher
 from lumen_memory._words import terms
-from lumen_mind._deciding.cues import read_cues
 from lumen_mind._loading import load_models
-from lumen_mind._reader import Reader
 from lumen_mind.recall.note_finder import NoteFinder
 from lumen_models._fetch import tell_stderr
 

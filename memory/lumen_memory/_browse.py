@@ -30,7 +30,7 @@ from lumen_memory._store import Store
 __all__ = ["address_of", "find", "grep"]
 
 # Kinds of record that are not listed.
-_BOOKKEEPING = ("import", "unread_edit", "older_event", CONFLICT)
+_BOOKKEEPING = ("import", "unread_edit", "older_event", "undo", CONFLICT)
 _ROOT = ("months", "facts", "documents", "records", "conflicts")
 _ABOUT = {
     "months": "Conversations, by month and week",

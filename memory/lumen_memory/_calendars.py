@@ -111,7 +111,13 @@ def replace_calendar(store: Store, name: str, text: str) -> tuple[int, list[str]
 
 
 def add_event(
-    store: Store, title: str, start: date, end: date, rule: str = "", entry: str | None = None
+    store: Store,
+    title: str,
+    start: date,
+    end: date,
+    rule: str = "",
+    entry: str | None = None,
+    place: str = "",
 ) -> Record:
     """Naive times mean the local time, wherever Echo is."""
     from icalendar import Event, vRecur
@@ -119,6 +125,8 @@ def add_event(
     event = Event()
     for key, value in {"uid": new_id(), "summary": title, "dtstart": start, "dtend": end}.items():
         event.add(key, value)
+    if place:
+        event.add("location", place)
     if rule:
         event.add("rrule", vRecur.from_ical(rule))
     ((key, data),) = ical.read_calendar("", event.to_ical().decode()).events.items()

@@ -28,7 +28,11 @@ _REVIEWED_AT_ONCE = 4
 
 class Consolidator:
     def __init__(
-        self, store: Store, embedder: Embedder, learner: Learner, searcher: Searcher,
+        self,
+        store: Store,
+        embedder: Embedder,
+        learner: Learner,
+        searcher: Searcher,
         adviser: ChatModel | None,
     ) -> None:
         self._store, self._embedder, self._learner = store, embedder, learner

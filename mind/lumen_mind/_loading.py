@@ -102,7 +102,9 @@ def load_chat_model(home: Path, choice: str = "", tell: Tell = tell_stderr) -> C
     return FallbackChat(_open_server(home, address, "replies", tell), local, tell)
 
 
-def load_models(home: Path, choice: str, tell: Tell) -> tuple[ChatModel, Embedder, tuple[Reader, PairReader]]:
+def load_models(
+    home: Path, choice: str, tell: Tell
+) -> tuple[ChatModel, Embedder, tuple[Reader, PairReader]]:
     """All at once, since each takes a core for a while."""
     locate_chat_model(home, choice, tell)  # downloads go one at a time
     path = locate(chat_settings(home).embedding, "embedding", tell)[0]

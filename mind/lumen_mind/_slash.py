@@ -14,7 +14,7 @@ from lumen_mind.tools import set_clock
 COMMANDS = {
     "/help": "show this list",
     "/why": "how the last turn was read, what the reply recalled, and its exact prompt",
-    "/undo": "reverse the last change to reminders, events, lists, notes or instructions",
+    "/undo": "reverse the last change to a reminder, event, list, note or instruction",
     "/facts": "what Echo knows about you",
     "/instructions": "list the standing instructions; `/instructions drop N` revokes one",
     "/private": "go off the record, or back on",
@@ -42,7 +42,9 @@ def run_command(mind: Faculties, line: str, change_model: Callable[[str], None])
         case "/help":
             return "\n".join(f"{command} - {text}" for command, text in COMMANDS.items())
         case "/why":
-            return str(mind.session.trace or "Nothing has been said since Echo started or last forgot.")
+            return str(
+                mind.session.trace or "Nothing has been said since Echo started or last forgot."
+            )
         case "/facts":
             facts = select_facts(mind.store, "current", newest=50)
             return "\n".join(fact.statement for fact in facts) or "No facts yet."

@@ -58,7 +58,13 @@ class Faculties:
             lookup = Lookup(store, pairs, searcher, learner)
             answers = Answers(store, lookup, learner, notes)
             self.inquiries = Inquiries(
-                store, conversation, window, learner.people, answers, notes, self.consolidator.review
+                store,
+                conversation,
+                window,
+                learner.people,
+                answers,
+                notes,
+                self.consolidator.review,
             )
             self.privacy = Privacy(store, reader, learner, lookup, answers)
             self.warmth = Warmth(

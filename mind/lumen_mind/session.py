@@ -50,7 +50,9 @@ class Session:
     def hold(self, question: Question | Consent | None = None, cue: str = "") -> None:
         """Opens the one question, in place of any other."""
         self._question, self._asked_at = question, time.monotonic()
-        self._cue = "confirm" if isinstance(question, Consent) else question.cue if question else cue
+        self._cue = (
+            "confirm" if isinstance(question, Consent) else question.cue if question else cue
+        )
 
     def follow(self, answer: Answer, words: str) -> None:
         self.hold(answer.question, answer.cue)

@@ -12,10 +12,10 @@ from network import Network
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-_TOKENS_A_BATCH = 640
-_HEADS_FASTER = 6
-_WARM_UP = 0.06
-_NOISE = 0.15  # of the frozen layers' output, in place of dropout, which is slow on a CPU
+_TOKENS_A_BATCH = 448
+_HEADS_FASTER = 8
+_WARM_UP = 0.04
+_NOISE = 0.1  # of the frozen layers' output, in place of dropout, which is slow on a CPU
 _SAVE_EVERY = 200
 
 

@@ -1,8 +1,8 @@
 import pytest
+from lumen_mind._deciding.wishes import read_wish
 
 from lumen_memory._facts import current_facts
 from lumen_memory._records import identity
-from lumen_mind._deciding.wishes import read_wish
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,4 @@
 import pytest
-
 from lumen_mind._deciding.forms import read_form
 from lumen_mind._deciding.styles import read_style
 

@@ -16,22 +16,14 @@ from lumen_mind.tools import Toolbox, calculate
 from lumen_mind.understand import Part, Reader, Reading, Span
 
 LONGEST_REQUEST = 1200  # characters; anything longer is a paste, and gives no order
-# Acts that change something, by the `did` that they share. One is as good as another of its group.
-_CHANGES = {
-    "schedule.add": "remind alarm timer event",
-    "schedule.change": "schedule.cancel schedule.move snooze dismiss timer.pause timer.resume "
-    "timer.more timer.less",
-    "list.change": "list.add list.remove list.clear list.replace",
-    "note.change": "note.add note.delete",
-    "mail.send": "mail.send",
-    "instruct": "set.name set.creator set.place set.address rule rule.start rule.end rule.english "
-    "rule.chinese rule.shorter rule.longer rule.plain rule.drop greeting.on greeting.off",
-    "clock": "clock.set",
-    "undo": "undo",
-}
+_DID = Toolbox.ACTS | {act: "instruct" for act in Instructions.ACTS if not act.startswith("ask")}
+# Those of one `did` change the same things, so Echo need not be sure which of them is meant.
+_CHANGING = ("schedule.add", "schedule.change", "list.change", "note.change", "mail.send")
+_CHANGING_ECHO = ("instruct", "undo")
 # The chance of a change above which Echo makes it, and above which it asks whether to.
 _MAKES_IT, _ASKS, _READS = 0.6, 0.4, 0.35
-_FOR_THE_MODEL = ("world", "advice", "explain", "verse", "food")
+_FOR_THE_MODEL, _ALSO_ASKS = ("world", "advice", "explain", "verse"), 0.8
+_FOR_AN_EXTENSION = (*_FOR_THE_MODEL, "chat", "food", "home", "cannot")
 
 
 class Actor:
@@ -59,35 +51,42 @@ class Actor:
         return answer
 
     def _on_parts(self, turn: Turn, session: Session) -> Answer:
-        parts = turn.reading.parts if len(turn.text) <= LONGEST_REQUEST else ()
-        if not any(part.act in Toolbox.ACTS for part in parts if part.act not in ("home", "cannot")):
-            asks = turn.reading.of("ask", "tell", "remember", "quote") if parts else [None]
-            if not asks and (answer := self._extend(turn, session)):
-                return answer
-        answers = [answer for part in parts if (answer := self._on_part(part, turn, session))]
-        if not answers:
+        parts = turn.reading.parts
+        if len(turn.text) > LONGEST_REQUEST:
             return self._talk(turn, session)
+        if all(part.act in _FOR_AN_EXTENSION for part in parts) and (
+            answer := self._extend(turn, session)
+        ):
+            return answer
+        answers = [answer for part in parts if (answer := self._on_part(part, turn, session))]
+        asking = [part for part in parts if part.chance(*_FOR_THE_MODEL) > _ALSO_ASKS]
+        if not answers:
+            offers = (self._tools.offer(part, turn, session.tools) for part in parts if not asking)
+            return next(filter(None, offers), None) or self._talk(turn, session)
         answer = _joined(answers, turn)
-        also_asks = [p for p in turn.reading.of(*_FOR_THE_MODEL) if p.chance(*_FOR_THE_MODEL) > 0.8]
-        if answer.say and not answer.question and also_asks and len(answers) < len(parts):
-            if answer.did not in ("safety", "memory.answer") or answer.asked:
-                talk = self._talk(replace(turn, reading=_only(also_asks)), session)
-                return replace(answer, asked=talk.asked, notes=talk.notes, keywords=talk.keywords)
+        if asking and len(answers) < len(parts) and answer.did in _DID.values():
+            talk = self._talk(replace(turn, reading=_only(asking)), session)
+            return (
+                answer if answer.question else replace(answer, asked=talk.asked, notes=talk.notes)
+            )
         return answer
 
     def _on_part(self, part: Part, turn: Turn, session: Session) -> Answer | None:
-        did = next((did for did, acts in _CHANGES.items() if part.act in acts.split()), "")
-        sure = part.chance(*_CHANGES[did].split()) if did else part.confidence
-        if did and _ASKS <= sure < _MAKES_IT and turn.entry:
-
-            def go_ahead(_: Part, later: Turn) -> Answer | None:
-                return self._serve(part, replace(later, reading=turn.reading), session)
-
-            asked = turn.say(f"instructions.unsure_{did.replace('.', '_')}")
-            return Answer(did, asked, question=Question("confirm", go_ahead))
-        if part.act in (*Toolbox.ACTS, *Instructions.ACTS) and sure < (_MAKES_IT if did else _READS):
+        """Serves the part, unless Echo is too unsure of an order to do so unasked."""
+        if not (did := _DID.get(part.act)):
+            return self._serve(part, turn, session)
+        sure = part.chance(*(act for act in _DID if _DID[act] == did))
+        changes = did in (*_CHANGING, *_CHANGING_ECHO) or part.act == "clock.set"
+        if sure >= (_MAKES_IT if changes else _READS):
+            return self._serve(part, turn, session)
+        if not (changes and sure >= _ASKS and turn.entry):
             return None
-        return self._serve(part, turn, session)
+
+        def go_ahead(_: Part, later: Turn) -> Answer | None:
+            return self._serve(part, replace(later, reading=turn.reading), session)
+
+        asked = turn.say(f"instructions.unsure_{did.replace('.', '_')}")
+        return Answer(did, asked, question=Question("confirm", go_ahead))
 
     def _serve(self, part: Part, turn: Turn, session: Session) -> Answer | None:
         if part.act in Instructions.ACTS:
@@ -100,16 +99,17 @@ class Actor:
             if answer := self._tools.handle(part, turn, session.tools):
                 return answer
         answer = self._inquiries.answer(part, turn, session)
-        if answer and answer.did == "memory.unknown" and part.act == "ask" and part.confidence < 0.95:
-            return self._extend(turn, session) or answer
-        return answer
+        unknown = answer and answer.did == "memory.unknown"
+        return (self._extend(turn, session) if unknown else None) or answer
 
     def _extend(self, turn: Turn, session: Session) -> Answer | None:
         """Saved routines, skills and MCP servers."""
 
         def perform(step: str) -> Answer | None:
             saved = replace(turn, reading=self._reader.read(step))
-            done = [self._tools.handle(p, saved, session.tools) for p in saved.reading.of(*Toolbox.ACTS)]
+            done = [
+                self._tools.handle(p, saved, session.tools) for p in saved.reading.of(*Toolbox.ACTS)
+            ]
             return _joined(answers, turn) if (answers := list(filter(None, done))) else None
 
         return self._tools.extend(turn, session.tools, perform)

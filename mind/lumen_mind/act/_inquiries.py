@@ -90,7 +90,11 @@ class Inquiries:
         leaf = turn.entry.parent if turn.entry else self._conversation.leaf
         query, before = self._answers.query(part, turn, leaf), part.act == "ask.before"
         self._review()
-        if before and not turn.aside and (earlier := self._answers.before(turn, session.last_notes, query)):
+        if (
+            before
+            and not turn.aside
+            and (earlier := self._answers.before(turn, session.last_notes, query))
+        ):
             return earlier
         answer = self._answers.answer(query, turn, before=before)
         if answer.did == "memory.answer":

@@ -88,8 +88,12 @@ class Instructions:
         """Who says this turn. Until the owner has a name, whoever gives theirs is the owner."""
         for part in turn.reading.of("speaker"):
             if part.confidence > 0.7 and (name := part.slot("text").title()):
-                own = (folded(fact.value) for fact in facts_on(self._store, [USER], ["name"], newest=9))
-                is_owner = folded(name) in word_class("myself") or all(folded(name) in o for o in own)
+                own = (
+                    folded(fact.value) for fact in facts_on(self._store, [USER], ["name"], newest=9)
+                )
+                is_owner = folded(name) in word_class("myself") or all(
+                    folded(name) in o for o in own
+                )
                 session.speaker = None if is_owner else name
         return session.speaker
 

@@ -93,7 +93,9 @@ class Safety:
 
     def _on_file(self, beings: list[Being], attributes: tuple[str, ...]) -> list[Fact]:
         subjects = [subject for being in beings for subject in being.subjects]
-        facts = facts_on(self._store, subjects, [topic_of(a) for a in attributes], newest=_MOST_NAMED)
+        facts = facts_on(
+            self._store, subjects, [topic_of(a) for a in attributes], newest=_MOST_NAMED
+        )
         return [fact for fact in facts if state_of(fact) in ("now", "soon")][: 2 * _MOST_NAMED]
 
     def _help(self, turn: Turn) -> str:

@@ -61,7 +61,11 @@ def with_results(part: Part, tasks: list[Task]) -> Part:
 
 def _number(words: str) -> int:
     letter = words.lower()
-    return ascii_lowercase.find(letter) + 1 if len(letter) == 1 and letter in ascii_lowercase else ordinal(words) or 0
+    return (
+        ascii_lowercase.find(letter) + 1
+        if len(letter) == 1 and letter in ascii_lowercase
+        else ordinal(words) or 0
+    )
 
 
 class Tasks:

@@ -54,7 +54,9 @@ class Learner:
             learned = self._file_all(entry, told)
             outright = [part.span for part in reading.of("remember") if part.confidence > 0.6]
             if not told and (for_certain or outright):
-                span = (0, len(entry.text)) if for_certain else (outright[0].start, outright[-1].end)
+                span = (
+                    (0, len(entry.text)) if for_certain else (outright[0].start, outright[-1].end)
+                )
                 learned = self._keep_as_said(entry, span)
         mark_learned(self._store, entry.id)
         return learned

@@ -82,7 +82,9 @@ class Reviewer:
         store = self._store
         hits = self._searcher.search(entry.text, limit=2 * _MOST_ASKED, kinds=("fact",))
         alike = (get_fact(store, hit.ref) for hit in hits if hit.similarity > _RELATED)
-        just_told = (f for e in islice(ancestry(store, entry.parent), 2) for f in facts_from(store, e.id))
+        just_told = (
+            f for e in islice(ancestry(store, entry.parent), 2) for f in facts_from(store, e.id)
+        )
         older = {
             fact.id: fact
             for fact in (*filter(None, alike), *(just_told if not subjects else ()))

@@ -48,9 +48,11 @@ class Privacy:
             if turn.reading.is_plainly("no", "refrain"):
                 return consent.on_no(turn)
         forgets, confides = (_likeliest(turn, acts) for acts in (FORGETTING, _CONFIDING))
-        if forgets and (not confides or forgets.chance(*FORGETTING) >= confides.chance(*_CONFIDING)):
-            if private := self._forget(forgets, turn, session):
-                return private
+        # "…and don't keep it" is about this message, and "forget it" then is too.
+        if forgets and confides and forgets.chance(*FORGETTING) < confides.chance(*_CONFIDING):
+            forgets = None
+        if forgets and (private := self._forget(forgets, turn, session)):
+            return private
         if self.off_record:
             resumes = _likeliest(turn, ("record.on",))
             return self._switch(False, turn) if resumes and resumes.confidence > _SURE else None
@@ -61,7 +63,9 @@ class Privacy:
 
     def _confide(self, part: Part, turn: Turn) -> Private:
         rest = [other for other in turn.reading.parts if other is not part]
-        tells = any(o.tellings or len(content_words(o.text)) > 1 for o in rest) or len(part.text) > 50
+        tells = (
+            any(o.tellings or len(content_words(o.text)) > 1 for o in rest) or len(part.text) > 50
+        )
         if part.chance(*_CONFIDING) <= _SURE:
             consent = Consent(
                 lambda _: Private("private", turn.say("privacy.not_kept")),

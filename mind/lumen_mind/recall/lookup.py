@@ -167,7 +167,9 @@ class Lookup:
             elsewhere = not (theirs or _mentions(remark.text, query.who, *query.beings))
             elsewhere |= bool(known) and not any(fact in theirs for fact in pointed)
         else:
-            elsewhere = query.is_about_the_user and _only_of_others(pointed, theirs, query.attribute)
+            elsewhere = query.is_about_the_user and _only_of_others(
+                pointed, theirs, query.attribute
+            )
         odds = verdict.odds + _FILED_SO * bool(filed) + _SOMEONE_ELSE * (elsewhere and not filed)
         facts = agreed or filed or pointed or (remark.facts if remark.restated else ())
         return Evidence(remark, odds, verdict.span.text, tuple(facts), bool(agreed))
@@ -191,7 +193,9 @@ class Lookup:
 def _only_of_others(pointed: Sequence[Fact], own: Sequence[Fact], attribute: str) -> bool:
     """ "Who do I play squash with?" is about the user, and is answered by someone else's name."""
     others = [fact for fact in pointed if fact not in own]
-    return bool(others) and others == list(pointed) and attribute_of(others[0]) == attribute != "name"
+    return (
+        bool(others) and others == list(pointed) and attribute_of(others[0]) == attribute != "name"
+    )
 
 
 def _mentions(text: str, who: str, *beings: Being) -> bool:

@@ -31,7 +31,11 @@ def portrait(
     facts = facts or facts_on(store, subjects, ["", "did", "event"], newest=3)
     shown = {fact.statement: fact for fact in facts if not _is_secret(store, fact)}
     if not (chosen := list(shown.values())[:_MOST]):
-        return Answer("memory.unknown", turn.say("recall.nothing_yet")) if ME in beings else unknown(turn)
+        return (
+            Answer("memory.unknown", turn.say("recall.nothing_yet"))
+            if ME in beings
+            else unknown(turn)
+        )
     return Answer(
         "memory.answer",
         joined([fact.statement for fact in chosen]),

@@ -1,4 +1,4 @@
-"""An embedder that remembers its latest queries, since several steps of a turn need the same one."""
+"""An embedder that keeps its latest queries, since several steps of a turn need the same one."""
 
 from collections.abc import Sequence
 from functools import lru_cache
