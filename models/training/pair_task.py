@@ -58,8 +58,8 @@ def _pairs(tokenizer: Tokenizer, block: Block, blocks: Sequence[Block]) -> Itera
     for later in block.keeping:
         yield pair("ends", fact, later.text, False)
     if random.random() < 0.6:
-        other = _unrelated(block, blocks)
-        yield pair("ends", fact, random.choice([*other.ending, other.told]).text, False)
+        far = _unrelated(block, blocks)
+        yield pair("ends", fact, random.choice([*far.ending, far.told]).text, False)
 
 
 def _as_fact(told: Remark) -> str:

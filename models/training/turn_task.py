@@ -60,7 +60,7 @@ def tagged(tokenizer: Tokenizer, turn: Turn) -> Tagged:
             targets.append(Target(head, first, stop, right, weight))
 
     def token_at(offset: int) -> int:
-        return place.start + sum(token.end <= offset for token in tokens)
+        return int(place.start) + sum(token.end <= offset for token in tokens)
 
     starts = [token_at(part.start) for part in turn.parts]
     for part, first, stop in zip(turn.parts, starts, [*starts[1:], place.stop], strict=True):

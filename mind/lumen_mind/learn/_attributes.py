@@ -14,7 +14,8 @@ DEPENDENT = ("date", "amount", "dose")
 HAPPENINGS = ("did", "event", "plan")
 # The reader may take one for another of its group, and a question about one may mean any.
 _KINDRED = (
-    ("job", "employer"), ("like", "favourite", "hobby", "dislike"), ("event", "plan", "date", "did"),
+    ("job", "employer"), ("like", "favourite", "hobby", "dislike"),
+    ("event", "plan", "date", "did"),
     ("health", "medicine", "allergy", "dose"), ("code", "contact", "detail", "amount", "place"),
     ("thing", "vehicle"), ("routine", "diet", "date", "trait"), ("home", "contact"),
     ("name", "pet", "kin"),

@@ -59,7 +59,7 @@ class Targets:
         )
 
     def _named(self, part: Part, turn: Turn, session: Session) -> Plan:
-        what, leaf = bare(_what(part)), session.last_reply and session.last_reply.id
+        what, leaf = bare(_what(part)), session.last_reply.id if session.last_reply else None
         query = self._answers.query(
             part, turn, leaf, _what(part) and f"{_who(part)} {_what(part)}".strip()
         )
