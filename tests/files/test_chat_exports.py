@@ -130,7 +130,8 @@ def test_pi_follows_the_last_branch(store, bring):
             parentId="d",
         ),
     ]
-    assert bring("s.jsonl", lines).formats == ["pi"]
+    report = bring("s.jsonl", lines)
+    assert report.formats == ["pi"] and report.left_out.total() == 4
     assert said(store) == [("user", "List the files"), ("assistant", "One.")]
 
 

@@ -16,6 +16,7 @@ from lumen_memory._documents import current_documents
 from lumen_memory._importing.importer import import_file
 from lumen_memory._local_time import as_local
 from lumen_memory._log import all_turns
+from lumen_memory._records import put_record
 
 FILES = Path(__file__).with_name("misread")
 TITLE = "\x1b]0;owned\x07"
@@ -62,6 +63,12 @@ def test_a_bad_alarm_costs_only_itself(store):
     report = import_file(store, FILES / "event-with-a-bad-alarm.ics")
     assert march(store) == ["12 10:00-11:00"]
     assert "alarm of 'Vet appointment'" in report.problems[0]
+
+
+def test_so_does_one_that_an_earlier_release_stored(store):
+    text = (FILES / "event-with-a-bad-alarm.ics").read_text()
+    put_record(store, "event", {"ical": text, "first": "2026-03-10", "last": "2026-03-14"})
+    assert march(store) == ["12 10:00-11:00"]
 
 
 def test_an_end_outranks_a_duration(store):

@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 
 from lumen_memory._calendars import import_calendar, occurrences, skip_occurrence
 from lumen_memory._documents import current_documents
-from lumen_memory._facts import current_facts
+from lumen_memory._facts import current_facts, edit_fact
 from lumen_memory._importing.batches import past_imports, undo_import
 from lumen_memory._index import update_index
 from lumen_memory._log import all_turns
 from lumen_memory._schema import SYNCED
 from lumen_memory._search import Searcher
 from lumen_memory._sync.merge import merge_rows
+from lumen_memory.forget import erase, plan_for_facts
 
 OLD = "# Boiler\n\nBleed the radiators yearly.\nThe panel opens with tamarind.\nKeep it at one bar."
 NEW = OLD.replace("The panel opens with tamarind.\n", "") + "\nThe engineer is Okafor."
@@ -97,6 +98,15 @@ def test_forgetting_reaches_an_older_version(store, bring, forget, files_holding
     undo_import(store, again.batch)
     undo_import(store, report.batch)
     assert "yearly" in shown(store)["boiler.md"] and not files_holding("tamarind")
+
+
+def test_the_versions_are_offered_as_one(store, bring, files_holding):
+    bring("boiler.md", OLD)
+    bring("boiler.md", NEW)
+    plan = plan_for_facts(store, [edit_fact(store, "user", "repairs", "radiators")])
+    (document,) = plan.others
+    erase(store, plan.including([document]))
+    assert not files_holding("radiators") and "Okafor" in shown(store)["boiler.md"]
 
 
 def test_a_forgotten_document_takes_its_versions(store, bring, forget, files_holding):

@@ -21,12 +21,16 @@ _CLAUDE_ROOT = "00000000-0000-4000-8000-000000000000"
 _WIDGET = re.compile('\ue200(?:entity\ue202\\["[^"]*",\\s*"([^"]*)")?[^\ue200\ue201]*\ue201')
 
 
-def _turn(role: Any, text: str, at: Any, conversation: str, identity: Any) -> Iterator[Turn]:
-    if role in ROLES and text.strip():
-        source_id = storable(identity[:200]) if isinstance(identity, str) else None
-        yield Turn(
-            ROLES[role], storable(text), local_time(at), None, conversation, source_id, shared=True
-        )
+def _turn(role: Any, text: str, at: Any, conversation: str, identity: Any) -> Iterator[Item]:
+    if role not in ROLES:
+        raise ValueError(f'"role" must be user or assistant, not {role!r:.40}')
+    if not text.strip():
+        yield LeftOut("wordless message")
+        return
+    source_id = storable(identity[:200]) if isinstance(identity, str) else None
+    yield Turn(
+        ROLES[role], storable(text), local_time(at), None, conversation, source_id, shared=True
+    )
 
 
 def _text_of(content: Any) -> str:
@@ -83,7 +87,7 @@ def _chatgpt_turn(message: Json, at: Any, conversation: str) -> Iterator[Item]:
     metadata, content = message.get("metadata") or {}, message.get("content") or {}
     role = (message.get("author") or {}).get("role")
     if (
-        role not in ROLES
+        role in ("system", "tool")
         or metadata.get("is_visually_hidden_from_conversation")
         or metadata.get("is_user_system_message")
         or message.get("recipient") not in (None, "all")  # addressed to a tool
@@ -164,6 +168,7 @@ def read_pi(source: Source) -> Iterator[Item]:
         except ValueError:
             return  # reported by the first pass
         if entry.get("type") != "message":
+            yield LeftOut("other session entry", int(entry.get("type") != "session"))
             return
         message = entry["message"]
         if entry.get("id") and entry["id"] not in branch:

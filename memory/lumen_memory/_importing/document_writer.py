@@ -77,8 +77,8 @@ class DocumentWriter:
         same = [each for each in rivals if digests_of(each)[1] == text]
         if same or (text in self._previewed and not shelf.versions):
             report.known += 1
-            for each in same[:1]:
-                self._holdings.hold(each)
+            if same:
+                self._holdings.hold(same[0])
             for each in (*namesakes, shelf):
                 if each.versions and each.versions[0].id in same:  # its file may have moved
                     self._claim(each, given)
@@ -91,7 +91,8 @@ class DocumentWriter:
             )
             return False
         spans |= {span for each in versions for span in each.spans if span in (NAME, TITLE)}
-        alike = (each for each in namesakes if each.versions and _is_like(given, each))
+        cut = (each for each in namesakes if any(MASK in v.text for v in each.versions))
+        alike = (each for each in cut if _is_like(given, each))
         if carried := {span for each in (shelf, *alike) for span in _forgotten(given, each)}:
             report.note(f"What stands in place of the forgotten parts of {given.name} stays out.")
         if shelf.name != given.name and not shelf.versions:

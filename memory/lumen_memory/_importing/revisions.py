@@ -69,7 +69,7 @@ def _in_their_places(found: dict[str, set[int]], old: list[str], new: list[str])
     for before, after, numbers in _gaps(new, shared):
         for key in ((before, after), (before, None), (None, after)):
             places[key].update(numbers)
-    suspect = set()
+    suspect: set[tuple[str | None, str | None]] = set()
     for before, after, numbers in _gaps(old, shared):
         keys = [(before, after)] if (before, after) in places else [(before, None), (None, after)]
         for line in {old[n] for n in numbers} & found.keys():

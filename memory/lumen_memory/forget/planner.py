@@ -1,7 +1,7 @@
 """Sorts all that mentions some words into a plan's core and its others."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from lumen_memory._facts import Fact, select_facts
 from lumen_memory._log import Entry, Span
@@ -125,20 +125,22 @@ class Planner:
 
     def _sort_documents(self) -> None:
         words = self._mentions.words
+        # The versions of a document are offered as one.
+        draft_for = cache(lambda _name, mentioned: self._draft(mentioned))
         for document in self._mentions.documents:
             if document.id in self._core:
                 continue
             if self._mentions.names(document):
-                self._draft(True).add_document(document)
+                draft_for(document.name, True).add_document(document)
                 continue
             found = words.find(document.text)
             if found.mentions or words.are_in(f"{document.name}\n{document.title}"):
-                draft = self._draft(True)
+                draft = draft_for(document.name, True)
                 if found.mentions and self._every:
                     draft.sought[document.id] = found.mentions[0]
                 draft.add_sentences(document, found.mentions, words)
             if left := without(found.lookalikes, sentences_around(document.text, found.mentions)):
-                self._draft(False).add_sentences(document, left, None)
+                draft_for(document.name, False).add_sentences(document, left, None)
 
     def _sort_records(self) -> None:
         gone = {d.name for d in self._mentions.documents if d.id in self._core}
