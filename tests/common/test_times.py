@@ -45,7 +45,7 @@ friday after next | a week on friday | friday next week | two fridays from now |
 in 7 days at 5pm | 5pm a week from today | 七天后下午五点 = 03-17 17:00
 a fortnight hence | in two weeks | two weeks from now | 下下周二 = 03-24 09:00
 4/16 | on 16/4 | 4 / 16 | apr16 | 16 of april | april the 16th | 16th april | 16April = 04-16 09:00
-2026-4-16 | 4/16/26 | Thu, Apr 16 | Thursday the 16th of April | 16.4.2026 | 四月十六 = 04-16 09:00
+2026-4-16 | 4/16/26 | Thu, Apr 16 | Thursday the 16th of April | 16.4.26 | 四月十六 = 04-16 09:00
 16 of next month | 16th day of next month | the sixteenth of the next month | 下月16号 = 04-16 09:00
 third thursday of april | third thursday in april 2026 | 四月第三个周四 | 4月16日周四 = 04-16 09:00
 the 20th | on the twentieth | 20th of the current month | Friday 20th | 二十号 = 03-20 09:00
@@ -58,7 +58,7 @@ tomorrow 9am in New York | tomorrow at 9 am New York time = 03-11 21:00
 农历五月十二 | 阴历5月12号 = 06-26 09:00
 中秋节 | mid-autumn festival | 农历八月十五 = 09-25 09:00
 easter | 清明节 | two days after good friday = 04-05 09:00
-thanksgiving | 感恩节 = 11-26 09:00
+thanksgiving | 感恩节 | 26th November 26 = 11-26 09:00
 three days before christmas | 圣诞节前三天 | 冬至那天 = 12-22 09:00
 the third tuesday after christmas = 01-12 09:00
 """

@@ -15,14 +15,21 @@ _N = r"(?:-?\d+(?:\.\d+)?%?|@)"
 _RUN = rf"{_N}(?:(?: ?(?:,|and|&|、|和|跟|与) ?| )+{_N})+"
 _SHARES = {"half": 2, "halves": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6}
 _SHARES |= {"seventh": 7, "eighth": 8, "ninth": 9, "tenth": 10}
-_STEP = r",? (?:and )?then |,? and (?=divide|multiply|split|double|halve|round|take|subtract)|,?(?:然后再?|再|接着)"
-_ROUND = r"round\w*(?: @)?(?: off)?(?: to)?(?: (\d) (?:decimal\w*|dp)(?: places?)?| the nearest whole(?: number)?)?|保留(\d)位(?:小数)?|取整|4舍5入"
+_STEP = (
+    r",? (?:and )?then |,? and (?=divide|multiply|split"
+    r"|double|halve|round|take|subtract)|,?(?:然后再?|再|接着)"
+)
+_ROUND = (
+    r"round\w*(?: @)?(?: off)?(?: to)?(?: (\d) (?:decimal\w*|dp)"
+    r"(?: places?)?| the nearest whole(?: number)?)?|保留(\d)位(?:小数)?|取整|4舍5入"
+)
 _FILLERS = (
     r"\b(?:what's|whats|what|is|are|how|much|calculate|compute|work out|tell|me|please|the|an?"
     r"|now|so|ok|okay|um|uh|er|equals?|makes?|comes? to|do|does|can|you|i|get|of us|people|persons"
     r"|friends|each|equally|evenly|ways?|these|those|numbers?|following|bill|dollars?|bucks|pounds?"
     r"|quid|euros?|yuan|rupees|vat|tax|tip|service|discount|interest|together|be|would)\b"
-    r"|[$£€¥￥=?？。:\"“”]|\.(?!\d)|请问?|帮我|给我|计?算[1一]?[下算]?|等于|是?多少钱?|[是得]几|那个|这几个数|这些数?"
+    r"|[$£€¥￥=?？。:\"“”]|\.(?!\d)|请问?|帮我|给我"
+    r"|计?算[1一]?[下算]?|等于|是?多少钱?|[是得]几|那个|这几个数|这些数?"
     r"|[块元]钱?|的[税券]|小费|每人|[呢啊吧呀嗯呃把求是]|那(?![些])"
 )
 _Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]
@@ -136,7 +143,8 @@ _SPELLING: list[_Rewrite] = [
     (r"[\d.]+ thousand", lambda m: with_figures(m[0])),
     (r" ?(?:per ?cent\b|个百分点|个点)", "%"),
     (
-        r"\b(?:that|it|this|the (?:result|answer|total)(?! of| for))\b|[这那]个?数字?|结果|答案|它|刚才的?|剩下的",
+        r"\b(?:that|it|this|the (?:result|answer|total)"
+        r"(?! of| for))\b|[这那]个?数字?|结果|答案|它|刚才的?|剩下的",
         " @ ",
     ),
     (r"\b(\d+) and an? half\b", r"\1.5"),
@@ -144,7 +152,10 @@ _SPELLING: list[_Rewrite] = [
 ]
 _OPERATIONS: list[_Rewrite] = [
     (rf"({_N}) ?(?:%?) (?:tip|vat|tax|interest) on", r"\1 of"),
-    (rf"(?:\S*@ )?({_N}%|{_N}) (?:tip|vat|tax|service)\b,? (?:and )?(?=divided|split|over)", r"\1 ; "),
+    (
+        rf"(?:\S*@ )?({_N}%|{_N}) (?:tip|vat|tax|service)\b,? (?:and )?(?=divided|split|over)",
+        r"\1 ; ",
+    ),
     (rf"({_N}).{{0,12}}\b(?:there's|there are|we're|we are|for) ({_N}) (?:of us|people)", r"\1÷\2"),
     (rf"(?:what ?)?(?:percentage|%) (?:of ({_N}) is ({_N}))", r"\2÷\1×100"),
     (rf"({_N}) ?(?:out of|of|占|是) ?({_N}) ?(?:as a|in|的)? ?(?:percentage|%)$", r"\1÷\2×100"),
@@ -154,8 +165,15 @@ _OPERATIONS: list[_Rewrite] = [
     (r"^(?:(?:with|for|between) (\d+)(?: people| of us)?|(\d+)个人平?分)$", r"@÷\1\2"),
     (_FILLERS, " "),
     (r"(?:sum|add|total)\D*?(\d+) (?:to|through) (\d+)$|从?(\d+) ?加到 ?(\d+)(?:的和)?", _series),
-    (rf"(?:average|mean)(?: of)? ({_RUN})|({_RUN}) ?[的取求]?平均[数值分]?", _joined("+", mean=True)),
-    (rf"(?:add|sum|total|tot)(?: up)?(?: of)? ({_RUN})(?: up)?|({_RUN}) ?,?(?:加起来|加在1起|相加|的总?和|total)(?: total)?", _joined("+")),
+    (
+        rf"(?:average|mean)(?: of)? ({_RUN})|({_RUN}) ?[的取求]?平均[数值分]?",
+        _joined("+", mean=True),
+    ),
+    (
+        rf"(?:add|sum|total|tot)(?: up)?(?: of)? ({_RUN})(?: up)?"
+        rf"|({_RUN}) ?,?(?:加起来|加在1起|相加|的总?和|total)(?: total)?",
+        _joined("+"),
+    ),
     (rf"(?:multiply|product)(?: of)? ({_RUN})|({_RUN}) ?(?:相乘|乘起来|的乘?积)", _joined("×")),
     (rf"difference between ({_N}) and ({_N})", r"\1-\2"),
     (rf"(?:subtract|take|deduct|knock) ({_N}) (?:away from|from|off of|off) ({_N})", r"\2-\1"),
@@ -166,7 +184,10 @@ _OPERATIONS: list[_Rewrite] = [
     (rf"(?:decrease|reduce|cut) ({_N}) by", r"\1-"),
     (rf"(?:divide|split|share) ({_N}) (?:by |between |among |into |in )?", r"\1÷"),
     (rf"multiply ({_N}) (?:by|with)", r"\1×"),
-    (rf"(?:(\d+) )?\b({'|'.join(_SHARES)})s?(?: of)? (?=[\d@(])", lambda m: f"({m[1] or 1}÷{_SHARES[m[2]]})×"),
+    (
+        rf"(?:(\d+) )?\b({'|'.join(_SHARES)})s?(?: of)? (?=[\d@(])",
+        lambda m: f"({m[1] or 1}÷{_SHARES[m[2]]})×",
+    ),
     (r"的? ?half$", "÷2"),
     (rf"\bhalve ({_N})", r"\1÷2"),
     (rf"\b(double|twice|triple) ({_N})", lambda m: f"{m[2]}×{3 if m[1] == 'triple' else 2}"),
@@ -189,9 +210,13 @@ _OPERATIONS: list[_Rewrite] = [
     (r"\bmodulo\b", "mod"),
     (r"\b(?:plus|add(?: on)?|with(?= [\d.]+%))\b|加上?|上?涨了?|增加", " + "),
     (r"\b(?:minus|subtract|take away|take off|less)\b|减[去掉少]?|降了?|扣掉?", " - "),
-    (r"\b(?:times|multipl(?:y|ied) by|lots of|of)\b|(?<![a-z])x(?![a-z])|\*|乘[以上]?|的(?= ?[\d.]+%)", "×"),
+    (
+        r"\b(?:times|multipl(?:y|ied) by|lots of|of)\b|"
+        r"(?<![a-z])x(?![a-z])|\*|乘[以上]?|的(?= ?[\d.]+%)",
+        "×",
+    ),
     (r"\b(?:(?:divided?|split|shared) (?:by|between|among|into)|over|out of)\b|/|除以?", "÷"),
     (r"^(.*?) ?; ?(.*)", r"(\1)\2"),
     (r"\b(?:and|total)\b|的", " "),
     (r"^× ?(?=[\d.]+%$)", "@×"),
-]  # fmt: skip
+]

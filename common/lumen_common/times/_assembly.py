@@ -126,7 +126,7 @@ def _with_days(when: When, parts: Parts, today: date) -> When:
     if not days and any(word.name == "today" for word in parts.words):
         days = [Day(today)]
     if not days:
-        return replace(when, last_day=last and (last.last or last.first))
+        return replace(when, last_day=(last.last or last.first) if last else None)
     first, final = days[0].first, days[0].last if len(days) == 1 else None
     if last:
         final = last.last or last.first

@@ -46,7 +46,12 @@ class Calendar:
         month_first = rf"(?P<lunar>lunar )*(?P<m>{_NAMED_MONTH}) (?:the |on the )?"
         in_month = rf"(?:of |in )?(?:the )?(?P<m>{_NAMED_MONTH})"
         return [
-            (rf"(?:(?P<k>\d)th )?(?P<w>{WEEKDAY}) (?P<way>after|before) holiday_(?P<n>\d+){_YEAR_LAST}", self._beside, False),
+            (
+                rf"(?:(?P<k>\d)th )?(?P<w>{WEEKDAY}) (?P<way>after"
+                rf"|before) holiday_(?P<n>\d+){_YEAR_LAST}",
+                self._beside,
+                False,
+            ),
             (rf"{_YEAR_FIRST}holiday_(?P<n>\d+){_YEAR_LAST}", self._holiday, True),
             (r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)", self._date, False),
             (r"(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(?P<y>\d{4}|\d\d)(?!:)", self._figures, False),
@@ -54,15 +59,38 @@ class Calendar:
             (r"(?P<d>\d\d?)th day of the (?P<m>\d\d?)th (?P<lunar>lunar) month", self._date, False),
             (rf"{_NTH} {in_month}{_YEAR_LAST}", self._nth, False),
             (rf"{_YEAR_FIRST}(?P<m>{_NAMED_MONTH}) (?:的 ?)?{_NTH}", self._nth, False),
-            (rf"(?!\dth {WEEKDAY} (?:this|next)|(?<!~ )last (?:{WEEKDAY}|weekend)(?! of))(?=[1-5]th|last){_NTH}(?: of (?:the )?month)?", self._nth, True),
-            (rf"(?P<n>end|start|beginning) of (?:the )?(?:(?P<m>{_NAMED_MONTH})|month){_YEAR_LAST}", self._nth, False),
-            (rf"(?<![:.])(?P<d>\d\d?)(?:th)?[ -]{in_month}(?! \d\d?th)(?<!lunar){_YEAR_LAST}", self._date, False),
-            (rf"{_YEAR_FIRST}{month_first}(?P<d>\d\d?)(?:th)?{_NOT_A_TIME}(?P<lunar2> lunar)?{_YEAR_LAST}", self._date, False),
+            (
+                rf"(?!\dth {WEEKDAY} (?:this|next)|(?<!~ )last (?:{WEEKDAY}"
+                rf"|weekend)(?! of))(?=[1-5]th|last){_NTH}(?: of (?:the )?month)?",
+                self._nth,
+                True,
+            ),
+            (
+                rf"(?P<n>end|start|beginning) of (?:the )?(?:"
+                rf"(?P<m>{_NAMED_MONTH})|month){_YEAR_LAST}",
+                self._nth,
+                False,
+            ),
+            (
+                rf"(?<![:.])(?P<d>\d\d?)(?:th)?[ -]{in_month}(?! \d\d?th)(?<!lunar){_YEAR_LAST}",
+                self._date,
+                False,
+            ),
+            (
+                rf"{_YEAR_FIRST}{month_first}(?P<d>\d\d?)(?:th)?"
+                rf"{_NOT_A_TIME}(?P<lunar2> lunar)?{_YEAR_LAST}",
+                self._date,
+                False,
+            ),
             (r"(?P<d>\d\d?)th(?! lunar)(?: of the month)?", self._date, True),
             (rf"(?P<n>\d) (?P<w>{WEEKDAY})(?: weekly)? from (?:now|today)", self._counted, False),
             (r"today|tomorrow|yesterday", self._near, False),
             (rf"(?P<w>{WEEKDAY}) (?:of )?{_STEP} week", self._in_week, False),
-            (rf"{_STEP} week (?:'s |on )?(?P<w>{WEEKDAY})\b(?! (?:this|next) week)", self._in_week, False),
+            (
+                rf"{_STEP} week (?:'s |on )?(?P<w>{WEEKDAY})\b(?! (?:this|next) week)",
+                self._in_week,
+                False,
+            ),
             (rf"(?P<w>{WEEKDAY}) (?:after next|week)(?! (?:on|from))", self._counted, False),
             (rf"(?:(?P<step>this|next|last) )?(?P<w>{WEEKDAY})", self._weekday, False),
             (r"weekday", lambda m: Day(self.today, weekdays=(0, 1, 2, 3, 4)), False),
@@ -72,7 +100,7 @@ class Calendar:
             (rf"(?:{_STEP}|rest of the) (?P<unit>week|month|year)", self._stretch, False),
             (r"(?P<step>next|last|past) (?P<n>\d\d?) (?P<unit>day|week|month)", self._run, False),
             (rf"{_YEAR_FIRST}(?:next |this )?(?P<m>{MONTH}){_YEAR_LAST}", self._month, True),
-        ]  # fmt: skip
+        ]
 
     @staticmethod
     def coming(weekday: int, since: date) -> date:

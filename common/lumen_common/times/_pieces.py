@@ -96,28 +96,59 @@ def _patterns(calendar: Calendar, lengths: bool, ranges: bool) -> list[Pattern]:
         (rf"every (other|2th)(?= {WEEKDAY}| weekend)", lambda m: Repeat("WEEKLY", 2), False),
         (r"every(?= (?:[1345]th|last) )", lambda m: Repeat("MONTHLY"), False),
         (r"every", lambda m: Repeat(""), True),
-        (rf"(?P<by>(?<![:.])(?:{minutes}))[ -](?P<way>past|after|to|until|before)[ -]{_CLOCK}(?! day|th)", _near_hour, False),
+        (
+            rf"(?P<by>(?<![:.])(?:{minutes}))[ -](?P<way>past"
+            rf"|after|to|until|before)[ -]{_CLOCK}(?! day|th)",
+            _near_hour,
+            False,
+        ),
         *calendar.patterns(),
         ("|".join(_ADVERBS), lambda m: _every(*_ADVERBS[m[0]]), False),
-        (r"once|twice|(\d\d?) times", lambda m: Word("count", int(m[1] or 1 + (m[0] == "twice"))), True),
-        (rf"(?<![:.]){_AMOUNT}(?:,? (?:and )?{_AMOUNT})*(?:(?<=hour) (?P<more>[0-5]?\d)(?![:.]| [ap]m| oclock))?", _length, False),
+        (
+            r"once|twice|(\d\d?) times",
+            lambda m: Word("count", int(m[1] or 1 + (m[0] == "twice"))),
+            True,
+        ),
+        (
+            rf"(?<![:.]){_AMOUNT}(?:,? (?:and )?{_AMOUNT})*(?:"
+            rf"(?<=hour) (?P<more>[0-5]?\d)(?![:.]| [ap]m| oclock))?",
+            _length,
+            False,
+        ),
         *(counted if lengths else []),
         (rf"(?P<by>half) (?P<way>){_CLOCK}", _near_hour, False),
-        (rf"(?=noon\b|midnight|\d\d?(?:[:h]|\.\d\d|(?:[ -]?\d\d)? (?:[ap]m|oclock)))(?!\d-\d\d:){_CLOCK}(?<![: -])", _clock, False),
-        (rf"(?=\d{{3}}|\d\d? [0-5]\d\b|\d-[1-5][05]\b){_CLOCK}" if not lengths else "(?!)", _clock, True),
+        (
+            rf"(?=noon\b|midnight|\d\d?(?:[:h]|\.\d\d|(?:[ -]?\d\d)? "
+            rf"(?:[ap]m|oclock)))(?!\d-\d\d:){_CLOCK}(?<![: -])",
+            _clock,
+            False,
+        ),
+        (
+            rf"(?=\d{{3}}|\d\d? [0-5]\d\b|\d-[1-5][05]\b){_CLOCK}" if not lengths else "(?!)",
+            _clock,
+            True,
+        ),
         (r"(?<![.:])\d{1,3}(?![.:]\d)", lambda m: Word("number", int(m[0])), True),
         (rf"this ({'|'.join(_PARTS)})", lambda m: Word("part", _PARTS[m[1]], "today"), False),
         ("|".join(_PARTS), lambda m: Word("part", _PARTS[m[0]]), True),
         (r"[ap]m", lambda m: Word("part", 15 if m[0] == "pm" else 8), True),
-        (rf"({'|'.join(_MEALS)}) ?time|(lunch|breakfast|dinner)", lambda m: Word("part", _MEALS[m[1] or m[2]]), True),
-        (r"earlier|sooner|before|ahead|forwards?|prior|up|in advance|early(?! ~)", lambda m: Word("direction", -1), True),
+        (
+            rf"({'|'.join(_MEALS)}) ?time|(lunch|breakfast|dinner)",
+            lambda m: Word("part", _MEALS[m[1] or m[2]]),
+            True,
+        ),
+        (
+            r"earlier|sooner|before|ahead|forwards?|prior|up|in advance|early(?! ~)",
+            lambda m: Word("direction", -1),
+            True,
+        ),
         (r"later|after|back|longer", lambda m: Word("direction", 1), True),
         (r"ago", lambda m: Word("ago"), False),
         (r"zone_(\d+)", lambda m: Word("zone", name=[*ZONE_ALIASES.values()][int(m[1])]), True),
         (r"([a-z]+ [a-z]+)(?: time)?", _zone, True),
         (r"(?<=[a-z] )([a-z]+ [a-z]+)(?: time)?", _zone, True),
         (r"([a-z]{2,})(?: time)?", _zone, True),
-    ]  # fmt: skip
+    ]
 
 
 def _zone(match: re.Match[str]) -> Word:

@@ -19,7 +19,8 @@ _FILLERS = _LEADS | EXCEPT | frozenset(
     all between since beginning start starts begin again too also plus another more hence
     every over during here local my though straight early late one same usual next each long as
     well maybe no than sometime any itself towards total row
-    的 在 于 从 起 开 始 左 右 大 概 约 整 钟 那 天 个 时 候 等 就 都 再 是 为 止 间 之 内 吧 啊 呀 嗯 呃 了 各
+    的 在 于 从 起 开 始 左 右 大 概 约 整 钟 那 天 个 时 候 等 就 都 再
+    是 为 止 间 之 内 吧 啊 呀 嗯 呃 了 各
     准 多 这 当 刚 好 要 结 束 老 每 也 还 只 计 改 成 推 挪 调 有 吃 催""".split()
 )  # fmt: skip
 _WORD = r"[a-z0-9'_]+|[\u3400-\u9fff]|-"

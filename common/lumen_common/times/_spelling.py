@@ -83,7 +83,10 @@ _CHINESE: list[Rewrite] = [
     (r"[一每](天|日|周|星期|个?月|年)(?=[一两二三四1-4][次遍回])", r"每\1 "),
     (r"(?:最后一|末一)个?", " last "),
     (r"(?:第|头)(\d|[一二三四五])个?", lambda m: f" {in_figures(m[1])}th "),
-    (r"每(?:隔一?个?|两个?)(?=周|星期|礼拜)|隔周(?![一二三四五六日天])|[隔双](?=周)", " every other "),
+    (
+        r"每(?:隔一?个?|两个?)(?=周|星期|礼拜)|隔周(?![一二三四五六日天])|[隔双](?=周)",
+        " every other ",
+    ),
     (r"工作日|平[日时]|上[班学]的?日子?", " weekday "),
     (r"(上|下下|下|这|本|今)?个?(?:周末|双休日)", lambda m: f" {_STEPS.get(m[1], '')} weekend "),
     (
@@ -93,9 +96,13 @@ _CHINESE: list[Rewrite] = [
     ),
     (r"廿(?=[一二三四五六七八九])|廿", "二十"),
     (r"大年(?=初|三十)|(?<![大过])年(?=初[一二三四五六七八九十])", "正月"),
-    (r"零([一二三四五六七八九])(?![零〇一二三四五六七八九十年])(?<=点..)", lambda m: f"0{in_figures(m[1])}"),
+    (
+        r"零([一二三四五六七八九])(?![零〇一二三四五六七八九十年])(?<=点..)",
+        lambda m: f"0{in_figures(m[1])}",
+    ),
     (r"一(?:下|会儿?)|同一|当地|重复|以来", " "),
     (r"俩", "两"),
+    (r"呢个", "这个"),
     (r"(?<=[时头钟])零", " "),
     (r"每个?季度", " every quarter "),
     (HAN_WHOLE, lambda m: in_figures(m[0])),
@@ -141,8 +148,13 @@ _CHINESE: list[Rewrite] = [
     *(
         (rf"(?:([\d.]+) ?|(?<=every )|(?<=every other ))(?:{han})", rf" \1 {unit} ")
         for han, unit in {
-            "秒钟?": "sec", "分钟?": "min", "个?(?:小时|钟头?)": "hour", "天": "day",
-            f"个?{_HAN_WEEK}": "week", "个?月": "month", "年": "year",
+            "秒钟?": "sec",
+            "分钟?": "min",
+            "个?(?:小时|钟头?)": "hour",
+            "天": "day",
+            f"个?{_HAN_WEEK}": "week",
+            "个?月": "month",
+            "年": "year",
         }.items()
     ),
     (r"(\d+)[次遍回]", r" \1 times "),
@@ -168,7 +180,7 @@ _CHINESE: list[Rewrite] = [
     (r"和|跟|以?及|还有|、", " and "),
     (r"[全整]天", " "),
     (r"现在|马上|立刻", " now "),
-]  # fmt: skip
+]
 
 _ENGLISH: list[Rewrite] = [
     (r"(?<=[a-z])'s\b", " 's"),
@@ -202,11 +214,17 @@ _ENGLISH: list[Rewrite] = [
     (r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|nes|rs|ur)?days\b", r"\1 weekly"),
     (r"\b(mon|tue|wed|thu|fri|sat|sun)(?:(?:s|nes|rs|ur)?day|s|rs?)?\b\.?", r"\1"),
     (rf"\b(?:{'|'.join(_FULL_MONTHS)})\b\.?", lambda m: m[0][:3]),
-    (r"\b(?:week ?|work(?:ing)? ?|business |school )day(s?)\b", lambda m: "weekday" + " weekly" * len(m[1])),
+    (
+        r"\b(?:week ?|work(?:ing)? ?|business |school )day(s?)\b",
+        lambda m: "weekday" + " weekly" * len(m[1]),
+    ),
     (r"\bweekends\b", "weekend weekly"),
     (r"\b(morning|afternoon|evening|night)s\b", r"\1 daily"),
     (r"\b(?:secs|seconds)\b|(?<=\d)s\b", " sec"),
-    (rf"(?<!the )(?<!{MONTH} )\b(an?|\d+|one|ten|fifteen|[a-z]+ty|five)[ -]second\b(?! of)", r"\1 sec"),
+    (
+        rf"(?<!the )(?<!{MONTH} )\b(an?|\d+|one|ten|fifteen|[a-z]+ty|five)[ -]second\b(?! of)",
+        r"\1 sec",
+    ),
     (rf"\b(?:(twenty|thirty)[ -])?({'|'.join(ORDINALS)})\b", _ordinal),
     (r"\bthirtieth\b", "30th"),
     (r"\b(?:oh|zero) (\w+) hundred\b", lambda m: f"0{in_figures(m[1])}:00"),
@@ -222,7 +240,10 @@ _ENGLISH: list[Rewrite] = [
     (rf"(?<=\d)-(?={UNIT}\b)| (?:more|extra|full|whole) (?={UNIT}\b)", " "),
     (r"\b(?:an? )?(?:couple|pair)(?: of)?\b", "2"),
     (r"\b(?:a )?few\b", "3"),
-    (r"\b(?:(a|\d) )?fortnights?\b", lambda m: f"{2 * int(m[1]) if (m[1] or 'a') != 'a' else 2} week"),
+    (
+        r"\b(?:(a|\d) )?fortnights?\b",
+        lambda m: f"{2 * int(m[1]) if (m[1] or 'a') != 'a' else 2} week",
+    ),
     (r"\b(?:3[ -]quarters?|3/4) ?(?:of )?(?:an )?h(?:our)?\b", "45 min"),
     (r"\b(?:(?:a |1 )?quarter|1/4) ?(?:of )?(?:an )?h(?:our)?\b", "15 min"),
     (r"\b(\d+) and (?:an? |1 )?half\b", r"\1.5"),
@@ -232,7 +253,11 @@ _ENGLISH: list[Rewrite] = [
     (rf"\b(?:an?|another) (?={UNIT}\b)", "1 "),
     (rf"\b(\d+) ({UNIT}) and an? half\b", r"\1.5 \2"),
     (r"\b(in|for|every) ([\d.]+) ?h(?![a-z])", r"\1 \2 hour "),
-    (rf"(?:\bin )?\b((?:[\d.]+ {UNIT},? (?:and )?){{1,3}})(?:from (?:right )?now|hence)\b", r"in \1"),
+    (
+        rf"(?:\bin )?\b((?:[\d.]+ {UNIT},? (?:and )?){{1,3}})(?:from (?:right )?now|hence)\b",
+        r"in \1",
+    ),
+    (rf"(\dth (?:of )?{MONTH}) '?(1[3-9]|[2-9]\d)$", r"\1 20\2"),
     (r"\b(?:the )?day after tomorrow\b", "in 2 day"),
     (r"\b(?:the )?day before yesterday\b", "2 day ago"),
     (r"\bthe (?=(?:hour|day|week|month) (?:before|after)\b(?! next))", "1 "),
@@ -244,4 +269,4 @@ _ENGLISH: list[Rewrite] = [
     (r"\beoy\b", "end of year"),
     (r"\b(?:eod|end of (?:the )?day|close of business)\b", "5 pm"),
     (r"\s\s+", " "),
-]  # fmt: skip
+]
