@@ -11,14 +11,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from lumen_mind._learning.learner import Learner
+from lumen_mind._learning.second_opinion import is_outdated
+from lumen_mind._reader import Reader
+
 from lumen_memory._facts import select_facts
 from lumen_memory._home import find_home
 from lumen_memory._log import append
 from lumen_memory._store import Store
-from lumen_mind._learning.learner import Learner
-from lumen_mind._learning.second_opinion import is_outdated
 from lumen_mind._loading import load_chat_model, load_embedder
-from lumen_mind._reader import Reader
 
 PAIRS = Path(__file__).with_name("revision_pairs.toml")
 

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from lumen_memory._addresses import address_of
-from lumen_memory._documents import Document
+from lumen_memory._documents import CURRENT, Document
 from lumen_memory._errors import StoreError
 from lumen_memory._facts import current_facts, select_facts
 from lumen_memory._folding import Folded
 from lumen_memory._log import MASK, Entry, Span
 from lumen_memory._nodes import (
     LINE_CHARACTERS,
+    ConflictNode,
     ConversationNode,
     Days,
     DocumentNode,
@@ -23,19 +24,20 @@ from lumen_memory._nodes import (
     months,
     weeks,
 )
-from lumen_memory._records import records
+from lumen_memory._records import CONFLICT, records
 from lumen_memory._store import Store
 
 __all__ = ["address_of", "find", "grep"]
 
-# Kinds of record that are shown elsewhere, or are only copies.
-_BOOKKEEPING = ("import", "unread_edit", "undo")
-_ROOT = ("months", "facts", "documents", "records")
+# Kinds of record that are not listed.
+_BOOKKEEPING = ("import", "unread_edit", "older_event", "undo", CONFLICT)
+_ROOT = ("months", "facts", "documents", "records", "conflicts")
 _ABOUT = {
     "months": "Conversations, by month and week",
     "facts": "What Echo was told",
     "documents": "Imported files",
     "records": "Identity, instructions, reminders and the like",
+    "conflicts": "Versions that lost when two copies changed one thing",
     "weeks": "Conversations, by week",
     "conversations": "Every conversation",
     "turns": "Every turn",
@@ -84,12 +86,16 @@ def _members(store: Store, folder: str, start: str) -> Iterable[Node]:
             return [FactNode(store, fact) for fact in facts]
         case "documents":
             rows = store.stream(
-                f"select * from documents where name = ?1 or id {_STARTS_WITH} order by name",
+                f"select * from documents where (name = ?1 or id {_STARTS_WITH}) and {CURRENT} "
+                "order by name",
                 [start],
             )
             return (DocumentNode(Document.from_row(row)) for row in rows)
+        case "conflicts":
+            noted = records(store, CONFLICT)
+            return [ConflictNode(store, record) for record in noted if record.id.startswith(start)]
     listed = (record for record in records(store) if record.kind not in _BOOKKEEPING)
-    return [RecordNode(record) for record in listed if record.id.startswith(start)]
+    return [RecordNode(store, record) for record in listed if record.id.startswith(start)]
 
 
 def _days(store: Store, start: str) -> Days:

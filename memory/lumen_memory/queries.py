@@ -66,7 +66,9 @@ def facts_on(
     if topics is None:
         return select_facts(store, f"{whose}current", given, newest=newest)
     where = f"{whose}topic = ? and current"
-    return [f for topic in topics for f in select_facts(store, where, [*given, topic], newest=newest)]
+    return [
+        f for topic in topics for f in select_facts(store, where, [*given, topic], newest=newest)
+    ]
 
 
 def pinned_facts(store: Store, *, newest: int) -> list[Fact]:

@@ -55,7 +55,7 @@ def train_turn(options: argparse.Namespace) -> None:
         examples = (turn_task.tagged(tokenizer, turn) for turn in turns)
         return [example for example in examples if len(example.ids) <= MAX_TOKENS]
 
-    network = Network(options.base or "minilm-multilingual", 4, turn_task.HEADS)
+    network = Network(options.base or "minilm-multilingual", 5, turn_task.HEADS)
     rounds = sorted(DATA.glob("turns/*/"), key=lambda folder: int(folder.name))[: options.rounds]
     for number in range(1, len(rounds) + 1):
         random.seed(options.seed + number)
@@ -65,7 +65,7 @@ def train_turn(options: argparse.Namespace) -> None:
             for turns in [turn_data.epoch(DATA, rounds[:number], options.public)]
         ]
         progress = options.out.with_suffix(f".{number}.progress")
-        fit(network, epochs, turn_task.loss, 3e-4 if number == 1 else 2e-4, progress)
+        fit(network, epochs, turn_task.loss, 3.5e-4 if number == 1 else 2.5e-4, progress)
     validation = tagged(turn_data.written(*sorted(DATA.glob("validation/*-turns.txt"))))
     judged = list(outputs(network, validation))
     extras = turn_task.skimming(epochs[0])

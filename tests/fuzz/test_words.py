@@ -5,14 +5,14 @@ from datetime import datetime
 from fractions import Fraction
 
 from hypothesis import strategies as st
+from lumen_mind._language.clauses import clauses
 
 from lumen_common.times import read_time, starts
 from lumen_device._voice.clauses import LONGEST, Clauses
 from lumen_device._voice.speakable import speakable
 from lumen_memory._log import append
-from lumen_memory._when import find_periods, with_dates
+from lumen_memory._when import find_periods, made_absolute
 from lumen_memory._words import is_chinese
-from lumen_mind._language.clauses import clauses
 from lumen_mind.dialogue import Turn
 from lumen_mind.tools import Toolbox, ToolMemory, calculate
 from lumen_mind.tools.wording import rule_name
@@ -74,7 +74,7 @@ def test_dates(fuzz):
     def check(text, now):
         for period in find_periods(text, now):
             assert period.first <= period.last and text[slice(*period.span)]
-        assert with_dates(text, now)
+        assert made_absolute(text, now)
 
 
 def test_times_and_repeats(fuzz):

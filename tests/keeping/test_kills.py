@@ -180,10 +180,11 @@ class Recorded:
 
 
 def test_consolidation(opened, killed, embedder, home, tmp_path):
-    from lumen_memory._facts import select_facts
-    from lumen_mind._consolidation import consolidate
     from lumen_mind._learning.learner import Learner
     from lumen_mind._reader import Reader
+
+    from lumen_memory._facts import select_facts
+    from lumen_mind._consolidation import consolidate
 
     recorded = Recorded(embedder)
     reader = Reader(recorded)

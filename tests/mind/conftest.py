@@ -1,6 +1,7 @@
 from datetime import datetime, timedelta
 
 import pytest
+from lumen_mind._reader import Reader
 
 from lumen_memory._clock import Clock
 from lumen_memory._facts import current_facts
@@ -8,7 +9,6 @@ from lumen_memory._log import all_turns
 from lumen_mind._consolidation import consolidate
 from lumen_mind._events import Reply
 from lumen_mind._mind import Mind
-from lumen_mind._reader import Reader
 from lumen_models._chat import never
 
 

@@ -1,8 +1,8 @@
 import pytest
+from lumen_mind._deciding.wishes import read_wish
 
 from lumen_memory._facts import current_facts
 from lumen_memory._records import identity
-from lumen_mind._deciding.wishes import read_wish
 
 
 @pytest.mark.parametrize(
@@ -105,6 +105,14 @@ def test_that_never_means_a_turn_before_an_unlogged_one(talk, files_holding):
     assert files_holding("Quasimodo") == []
 
 
+def test_only_a_plain_yes_erases(talk):
+    talk.tell("I play the oboe.")
+    for answer in ("no", "yes but wait a moment", "What is 2 plus 2?"):
+        talk.say("Forget the oboe.")
+        talk.say(answer)
+        assert not talk.mind.store.query("select * from tombstones")
+
+
 def test_an_offer_to_erase_lapses(talk):
     talk.tell("I play the oboe.")
     talk.say("Forget everything.")
@@ -123,6 +131,7 @@ def test_an_offer_to_erase_lapses(talk):
 def test_a_wish_can_name_its_target_first(talk, files_holding, told, wish):
     talk.tell(told, "I play the oboe.")
     talk.say(wish)
+    talk.say("yes")
     assert files_holding("905133") == []
     assert len(talk.facts()) == 1
 
@@ -157,7 +166,7 @@ def test_forgetting_leaves_the_model_no_blank_replies_to_copy(talk):
     talk.say("What is 2 plus 2?")
     talk.say("Forget the oboe.")
     talk.say("yes")
-    assert [each.reply for each in talk.mind.window.exchanges] == ["I see.", "2 + 2 is 4."]
+    assert [each.reply for each in talk.mind.window.exchanges] == []
 
 
 def test_a_complaint_about_length_becomes_an_instruction(talk):
@@ -283,4 +292,5 @@ def test_a_task_ends_before_the_words_that_put_it_off(talk):
 def test_the_word_for_a_memory_is_no_part_of_the_target(talk, files_holding, wish):
     talk.tell("我欠祁望两百块。")
     talk.say(wish)
+    talk.say("yes")
     assert files_holding("祁望") == []

@@ -1,13 +1,13 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
-from lumen_memory._facts import current_facts, select_facts
-from lumen_memory._log import append
 from lumen_mind._language.clauses import clauses
 from lumen_mind._language.person import turned
 from lumen_mind._language.triples import Setting, read_triple
 from lumen_mind._learning.learner import Learner
+
+from lumen_memory._facts import current_facts, select_facts
+from lumen_memory._log import append
 
 
 @pytest.fixture

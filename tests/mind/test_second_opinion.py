@@ -1,6 +1,7 @@
+from lumen_mind._learning.second_opinion import _EXAM
+
 from lumen_memory._facts import current_facts
 from lumen_mind._consolidation import consolidate
-from lumen_mind._learning.second_opinion import _EXAM
 
 ENDED = "They've shown me the door."
 

@@ -84,7 +84,7 @@ def forget(store: Store, message: Message) -> Message:
 
 
 def undo_import(store: Store, message: Message) -> Message:
-    return {"removed": counted(batches.undo_import(store, field(message, "id", str)))}
+    return {"removed": counted(batches.undo_import(store, field(message, "id", str)).removed)}
 
 
 def sync(store: Store, _: Message) -> Message:
@@ -94,12 +94,12 @@ def sync(store: Store, _: Message) -> Message:
         if isinstance(result, SyncError):
             lines, failed = [*lines, f"{device.name}: {result}"], True
         else:
-            lines += [f"{device.name}: {result.summary()}", *result.problems]
+            lines += [f"{device.name}: {result.summary()}", *result.conflicts, *result.problems]
     return {"lines": lines, "failed": failed}
 
 
 def take_file(store: Store, path: Path, name: str, preview: bool) -> Message:
-    report = import_file(store, path, name=storable(name)[-200:], dry_run=preview)
+    report = import_file(store, path, name=storable(name)[-200:], dry_run=preview, temporary=True)
     return {
         "summary": report.summary(preview),
         "adds": bool(report.added.total()),

@@ -84,13 +84,17 @@ class Inquiries:
         if follows_up and not (found or turn.aside):
             quoted = [note for note in session.last_notes if not note.own_voice]
             found = self._notes.still_true(quoted[:_CARRIED_OVER])
-        return found + time_note(cues, turn.now)
+        return found + time_note(turn.text, cues, turn.now)
 
     def _about_their_life(self, part: Part, turn: Turn, session: Session) -> Answer | None:
         leaf = turn.entry.parent if turn.entry else self._conversation.leaf
         query, before = self._answers.query(part, turn, leaf), part.act == "ask.before"
         self._review()
-        if before and not turn.aside and (earlier := self._answers.before(turn, session.last_notes, query)):
+        if (
+            before
+            and not turn.aside
+            and (earlier := self._answers.before(turn, session.last_notes, query))
+        ):
             return earlier
         answer = self._answers.answer(query, turn, before=before)
         if answer.did == "memory.answer":

@@ -56,7 +56,10 @@ def state_of(fact: Claim) -> State:
 
 def key_of(fact: Claim) -> frozenset[str]:
     """The words that say what the value belongs to. A fact written by hand has them too."""
-    attribute, words = attribute_of(fact), fact.relation.removeprefix(_STATES.get(state_of(fact), ""))
+    attribute, words = (
+        attribute_of(fact),
+        fact.relation.removeprefix(_STATES.get(state_of(fact), "")),
+    )
     if attribute in (*ONE_VALUE, *MOSTLY_ONE_VALUE):
         return frozenset()
     if attribute not in _NAMED_BY_KEY or words == attribute:

@@ -11,7 +11,14 @@ from lumen_memory._log import MASK, Entry
 from lumen_memory._when import find_periods, made_absolute
 from lumen_memory._words import content_words, folded, is_chinese, is_han, units
 from lumen_mind.learn._attributes import (
-    DEPENDENT, HAPPENINGS, MOSTLY_ONE_VALUE, ONE_VALUE, ONE_VALUE_A_KEY, relation_of, state_of, topic_of,
+    DEPENDENT,
+    HAPPENINGS,
+    MOSTLY_ONE_VALUE,
+    ONE_VALUE,
+    ONE_VALUE_A_KEY,
+    relation_of,
+    state_of,
+    topic_of,
 )
 from lumen_mind.learn._people import ME, Being, People, bare, is_name_of, links, new_being
 from lumen_mind.learn._person import as_sentence, turned
@@ -134,7 +141,9 @@ class _Owners:
 
 def _clause(text: str, part: Part, telling: Telling) -> Span:
     """The fewest clauses of the part that hold the value, its key and its owner."""
-    held = [s for s in (telling.value, telling.key, telling.owner) if s and s.distance(part.span) < 0]
+    held = [
+        s for s in (telling.value, telling.key, telling.owner) if s and s.distance(part.span) < 0
+    ]
     first, last = min(span.start for span in held), max(span.end for span in held)
     cuts = [
         at + 1
@@ -207,7 +216,12 @@ def _statement(
     if owner != ME or template not in sayings(language):
         template = f"facts.{telling.attribute}"
     wording = sayings(language).get(template, "")
-    if wording and not is_tidy and telling.state in ("now", "fix") and (key or "{key}" not in wording):
+    if (
+        wording
+        and not is_tidy
+        and telling.state in ("now", "fix")
+        and (key or "{key}" not in wording)
+    ):
         words = say(
             language,
             template,

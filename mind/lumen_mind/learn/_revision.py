@@ -45,11 +45,13 @@ def replaced(pairs: PairReader, told: Told, known: Sequence[Fact]) -> list[Fact]
             continue
         if overlap(claim.value, fact.value) and (theirs in kindred(attribute) or state != "now"):
             opposed = {attribute, theirs} in ({"dislike", "like"}, {"dislike", "hobby"})
-            if opposed or (state in _DENIES) != (state_of(fact) in _DENIES):
-                sure.append(fact)
-            elif state_of(fact) == "soon" and state == "now":
-                sure.append(fact)
-            elif theirs == attribute in ONE_VALUE_A_KEY and key == key_of(fact):
+            opposed |= (state in _DENIES) != (state_of(fact) in _DENIES)
+            has_come = (state_of(fact), state) == ("soon", "now")
+            if (
+                opposed
+                or has_come
+                or (theirs == attribute in ONE_VALUE_A_KEY and key == key_of(fact))
+            ):
                 sure.append(fact)
         elif state == "end" and key_of(fact) and key_of(fact) <= {*content_words(claim.value)}:
             sure.append(fact)  # the dose goes with the medicine, and the date with the visit

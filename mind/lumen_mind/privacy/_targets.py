@@ -54,15 +54,25 @@ class Targets:
         if reply and (refs := reply.data.get("facts")):
             return plan_for_facts(store, filter(None, (get_fact(store, ref) for ref in refs)))
         before = islice(ancestry(store, reply.id if reply else None), 12)
-        return plan_for_entries(store, [e for e in before if (e.kind, e.role) == ("turn", "user")][:1])
+        return plan_for_entries(
+            store, [e for e in before if (e.kind, e.role) == ("turn", "user")][:1]
+        )
 
     def _named(self, part: Part, turn: Turn, session: Session) -> Plan:
         what, leaf = bare(_what(part)), session.last_reply and session.last_reply.id
-        query = self._answers.query(part, turn, leaf, _what(part) and f"{_who(part)} {_what(part)}".strip())
+        query = self._answers.query(
+            part, turn, leaf, _what(part) and f"{_who(part)} {_what(part)}".strip()
+        )
         if _who(part) and not what and (part.attribute in ("", "name") or not query.beings):
             names = [name for being in query.beings[:1] for name in (*being.subjects, being.name)]
-            return plan_for_subject(self._store, *filter(None, names or [bare(part.each("who")[-1])]))
-        if what and not query.who and (beings := self._learner.people.called(what)) not in ([], [ME]):
+            return plan_for_subject(
+                self._store, *filter(None, names or [bare(part.each("who")[-1])])
+            )
+        if (
+            what
+            and not query.who
+            and (beings := self._learner.people.called(what)) not in ([], [ME])
+        ):
             return plan_for_subject(self._store, *beings[0].subjects, what)
         facts = self._filed(query, what)
         if not facts and what and (plan := plan_for_words(self._store, what)).facts:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lumen_memory._facts import USER, Fact, get_fact
-from lumen_memory._store import Store
 from lumen_memory._log import get_entry
+from lumen_memory._store import Store
 from lumen_memory._when import format_date, with_dates
 from lumen_memory._words import folded, is_chinese, sentences
 from lumen_memory.queries import facts_on
@@ -46,7 +46,10 @@ class Answers:
         if is_pronoun(who):
             beings = [focus] if (focus := self._learner.focus(leaf)) else []
             label = turned(beings[0].label("zh" if is_chinese(text) else "en")) if beings else ""
-            text, who = text.replace(who, label or who, 1), label and (beings[0].name or beings[0].tie)
+            text, who = (
+                text.replace(who, label or who, 1),
+                label and (beings[0].name or beings[0].tie),
+            )
         elif not who and (beings := people.named_in(text)):
             who = beings[0].name
         asked_in = turn.entry.id if turn.entry else ""
@@ -76,7 +79,9 @@ class Answers:
     def before(self, turn: Turn, notes: Sequence[Note], query: Query) -> Answer | None:
         """For "and before that?", about a fact that the last reply gave."""
         facts = (get_fact(self._store, note.ref) for note in notes if note.kind == "fact")
-        return self._earlier(turn, [f for f in facts if f and query.attribute in ("", attribute_of(f))])
+        return self._earlier(
+            turn, [f for f in facts if f and query.attribute in ("", attribute_of(f))]
+        )
 
     def _earlier(self, turn: Turn, facts: Sequence[Fact]) -> Answer | None:
         for fact in facts:
@@ -144,7 +149,11 @@ def named(fact: Fact, being: Being, turn: Turn) -> str:
     statement, owns = fact.statement, fact.statement[len(short) :].startswith(("'", "的"))
     if fact.topic == "name" or being.name in statement or owns:
         return statement
-    return as_sentence(full + statement[len(short) :]) if folded(statement).startswith(folded(short)) else statement
+    return (
+        as_sentence(full + statement[len(short) :])
+        if folded(statement).startswith(folded(short))
+        else statement
+    )
 
 
 def unknown(turn: Turn) -> Answer:

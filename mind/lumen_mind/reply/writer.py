@@ -52,7 +52,9 @@ class Writer:
             if answer.did == "talk" and not (turn.aside or answer.keywords):
                 answer = replace(answer, notes=self._warmth.settle(answer.notes))
             speech = self._speaker.speak(self._brief(turn, answer))
-            pieces = chain([answer.say + turn.say("reply.gap")] if answer.say else [], speech.pieces)
+            pieces = chain(
+                [answer.say + turn.say("reply.gap")] if answer.say else [], speech.pieces
+            )
         read_before, text = model.tokens_read, ""
         for piece in styled(pieces, self._style(), turn.language, turn.cancelled):
             text += piece
@@ -68,7 +70,9 @@ class Writer:
             answer.on_reply(text)
         messages = speech.messages if speech else []
         prompt = (model.render(messages), model.measure(messages)) if messages else ("", 0)
-        session.trace = Trace(turn.reading, answer, learned, *prompt, model.tokens_read - read_before)
+        session.trace = Trace(
+            turn.reading, answer, learned, *prompt, model.tokens_read - read_before
+        )
         recalled = dict.fromkeys(note.source for note in answer.notes if note.turn)
         yield Reply(text, tuple(recalled), turn.cancelled(), answer.did)
 
@@ -105,7 +109,9 @@ class Writer:
         with reworded("{} Your words are kept, but not this reply."):
             for call in answer.calls:
                 words = f"{call.tool}({call.arguments}) → {call.result}"[:2000]
-                self._conversation.log("assistant", words, kind="tool", data={"failed": call.failed})
+                self._conversation.log(
+                    "assistant", words, kind="tool", data={"failed": call.failed}
+                )
             data = {key: value for key, value in data.items() if value}
             logged = self._conversation.log("assistant", text, data=data)
         session.last_reply = session.being_spoken = logged

@@ -66,7 +66,7 @@ _UNDONE_UNASKED = timedelta(hours=1)
 
 
 class Toolbox:
-    ACTS = frozenset(_DID)
+    ACTS = _DID  # that it serves, each with the `did` that it reports
 
     def __init__(self, store: Store, embedder: Embedder, model: Callable[[], ChatModel]) -> None:
         self._store, self._model = store, model

@@ -1,1 +1,0 @@
-"""Learns facts from what the user says, with no chat model."""
