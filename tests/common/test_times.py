@@ -28,7 +28,8 @@ quarter past 4 | at 4 15 | at 4 15 pm | 15 past 4pm | 下午四点一刻 | 下�
 half past four pm | 430 p m | half four | four-thirty | 4.30pm | 下午四点半 = 03-10 16:30
 nine forty two a m | 9:42a | 上午9点42分 | at 942 | nine forty-two = 03-10 09:42
 ten oh five | 10h05 | 5 after 10 | 十点零五 | 十点过五分 = 03-10 10:05
-15 minutes to noon | a quarter till noon | 15 to noon | eleven forty five | 差一刻十二点 = 03-10 11:45
+15 minutes to noon | a quarter till noon | 15 to noon | eleven forty five = 03-10 11:45
+差一刻十二点 = 03-10 11:45
 noon | at noon | 12 noon | the midday | 中午十二点 | at lunchtime = 03-10 12:00
 midnight | at midnight | tonight at 12 | 今晚十二点 | mid-night = 03-11 00:00
 at 2 in the early morning | 2 in the AM | tonight at 2 | 凌晨两点 | 2:00a = 03-11 02:00
@@ -41,7 +42,8 @@ in three-quarters of an hour | in 3/4 h | 三刻钟后 = 03-10 07:15
 in 24 hours | 24 hours from now = 03-11 06:30
 thursday | thu. | this thursday | coming thursday | 後日 | 星期四 | 今個禮拜四 = 03-12 09:00
 tuesday | next tuesday | in 1 week | 7 days hence | a week today | 下星期二 = 03-17 09:00
-friday after next | a week on friday | friday next week | two fridays from now | 下周五 = 03-20 09:00
+friday after next | a week on friday | friday next week | two fridays from now = 03-20 09:00
+下周五 = 03-20 09:00
 in 7 days at 5pm | 5pm a week from today | 七天后下午五点 = 03-17 17:00
 a fortnight hence | in two weeks | two weeks from now | 下下周二 = 03-24 09:00
 4/16 | on 16/4 | 4 / 16 | apr16 | 16 of april | april the 16th | 16th april | 16April = 04-16 09:00
@@ -70,6 +72,7 @@ every other thursday | 每两周的周四 = 03-12 09:00 WEEKLY;INTERVAL=2;BYDAY=
 the last friday of every month | 每月最后一个周五 = 03-27 09:00 MONTHLY;BYDAY=-1FR
 the 31st of every month | 每月31号 = 03-31 09:00 MONTHLY;BYMONTHDAY=28,29,30,31;BYSETPOS=-1
 nightly at 10.30 for five days | 连续五天晚上十点半 = 03-10 22:30 DAILY;UNTIL=20260314T235959
+every first and third tuesday at 6 am = 03-17 06:00 MONTHLY;BYDAY=1TU,3TU
 every half hour | 每隔半小时 = 03-10 07:00 MINUTELY;INTERVAL=30
 hourly from 9 to 11 = 03-10 09:00 HOURLY;BYHOUR=9,10,11
 mondays at 8pm New York time = 03-10 08:00 WEEKLY;BYDAY=TU

@@ -5,6 +5,7 @@ import pytest
 from lumen_memory._facts import Claim, add_fact
 from lumen_memory._log import append
 from lumen_memory._records import put_record
+from lumen_memory.forget import erase, plan_for_text
 from lumen_mind.tools.schedule import ringing
 from lumen_mind.tools.schedule.reminders import pending
 
@@ -184,3 +185,52 @@ def test_off_the_record_it_only_reads(desk):
     refused = desk.handle("<remind>{time|at 4} {title|rest}", aside=True)
     assert (refused.did, refused.say) == ("schedule.add", "I can't do that off the record.")
     assert "no reminders" in desk.say("<schedule.read>{kind|reminders}", aside=True)
+
+
+def test_a_repeating_alarm_keeps_its_hour_when_the_clocks_change(desk):
+    desk.start("2027-10-29T05:00")
+    desk.say("<alarm>{time|every weekday at 6:30}")
+    desk.start("2027-10-29T06:30:01")
+    desk.announced()
+    assert pending(desk.store)[0].due.isoformat() == "2027-11-01T06:30:00+00:00"
+
+
+def test_the_end_of_the_month_is_kept_through_a_short_one(desk):
+    desk.say("<remind>{time|on the 31st of every month at 9 am} {title|back up}")
+    assert desk.due() == [("back up", "06-30 09:00")]
+    desk.start("2027-06-30T09:00:01")
+    desk.announced()
+    assert desk.due() == [("back up", "07-31 09:00")]
+
+
+def test_a_timer_keeps_its_length_through_clock_jumps(desk):
+    desk.say("<timer>{time|ten minutes}")
+    for hours in (5, -30):
+        desk.jump(hours=hours)
+        assert desk.announced() == []
+    assert "9 minutes" in desk.say("<schedule.read>{kind|timers}")
+
+
+def test_a_clock_that_falls_far_back_rings_nothing_twice(desk):
+    desk.say("<remind>{time|at 11} {title|bins}")
+    desk.start("2027-06-16T11:00:01")
+    assert desk.announced() == ["Reminder: bins."]
+    for days in (-300, 300):
+        desk.jump(days=days)
+        assert desk.announced() == []
+
+
+def test_waiting_writes_nothing(desk):
+    desk.say("<remind>{time|every day at 8 pm} {title|lock up}")
+    before = desk.store.connection.total_changes
+    desk.announced()
+    assert desk.store.connection.total_changes == before
+
+
+def test_forgetting_reaches_reminders_lists_events_and_saved_skills(desk, files_holding):
+    desk.say("<remind>{time|at noon} {title|phone Quillfeather}")
+    desk.say("<list.add>{item|Quillfeather} on the {list|guest} list")
+    desk.say("<event>{title|lunch with Quillfeather} {time|on Friday at 1}")
+    desk.say("<skill.save>save that as {text|lunch}")
+    erase(desk.store, plan_for_text(desk.store, "Quillfeather"))
+    assert files_holding("Quillfeather") == []

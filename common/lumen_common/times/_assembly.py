@@ -89,7 +89,8 @@ def _with_rule(when: When, parts: Parts, ranges: bool) -> When:
     elif frequency == "MONTHLY" and (hints := [day.monthly for day in dated if day.monthly]):
         numbers = ",".join(str(day.first.day) for day in dated)
         by = f";{hints[0]}" if len(dated) == 1 else f";BYMONTHDAY={numbers}"
-        parts.days = [min(dated, key=lambda day: day.first)]
+        any_month = repeat.interval == 1 and all(day.only_number for day in dated)
+        parts.days = [] if any_month else [min(dated, key=lambda day: day.first)]
     elif frequency == "YEARLY" and any(day.movable for day in dated):
         raise ValueError("no rule follows that date")
     elif frequency == "YEARLY" and dated and "BYDAY" in dated[0].monthly:

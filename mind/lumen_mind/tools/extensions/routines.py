@@ -4,14 +4,13 @@ They are records and not folders, because they hold the user's words: forgetting
 """
 
 import json
-import re
 from collections.abc import Callable
 
 from lumen_common import named
 from lumen_memory._log import ancestry
 from lumen_memory._records import Record, put_record, records, remove_record
 from lumen_memory._store import Store
-from lumen_memory._words import content_words, folded, shortened
+from lumen_memory._words import content_words, folded, shortened, units
 from lumen_mind.dialogue import Answer, Call, Turn
 from lumen_mind.tools.order import Order
 
@@ -73,7 +72,10 @@ def _naming_words(text: str) -> set[str]:
 def as_skill_file(record: Record) -> tuple[str, str]:
     """A folder name and a SKILL.md, for another assistant."""
     title = record.data["name"]
-    name = "-".join(re.findall("[a-z0-9]+", title.lower())) or f"skill-{record.id[:8]}"
+    name = (
+        "-".join(word for word in units(title) if word.isascii() and word.isalnum())
+        or f"skill-{record.id[:8]}"
+    )
     description = json.dumps(
         f"A saved procedure. Use when asked to run {title}.", ensure_ascii=False
     )

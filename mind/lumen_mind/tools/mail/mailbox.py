@@ -94,7 +94,7 @@ class Mailbox:
         message["From"], message["To"], message["Subject"] = self.settings.address, to, subject
         message["Date"] = formatdate(localtime=True)
         message["Message-ID"] = make_msgid(domain=self.settings.address.partition("@")[2])
-        if re.fullmatch(r"<[!-~]+>", in_reply_to):
+        if in_reply_to.startswith("<") and all("!" <= sign <= "~" for sign in in_reply_to):
             message["In-Reply-To"] = message["References"] = in_reply_to
         message.set_content(body, cte="quoted-printable")
         host, port, secure = _server(self.settings.smtp, 465, 587)

@@ -17,7 +17,7 @@ from lumen_mind.tools.schedule.items import Item
 from lumen_mind.tools.schedule.reminders import RUNG, Reminder, cancel, pending, save
 from lumen_mind.tools.wording import moment_name
 
-_LATE = timedelta(minutes=2)
+_LATE, _DAY = timedelta(minutes=2), timedelta(days=1)
 _JUMP_S = 5.0
 _RUNG_KEPT = timedelta(days=7)
 _TRUSTED_AFTER_S = 3600  # of running without a jump
@@ -86,7 +86,9 @@ class Ringer:
                 self._wind_back(reminder, now)
         trusted = self._steady() - self._steady_since > _TRUSTED_AFTER_S
         for reminder in pending(self._store, RUNG):
-            if reminder.due > now + _LATE and reminder.kind != "timer":
+            # One that rang on time, long ahead of this clock, shows that this is the wrong one.
+            doubtful = _rang_at(reminder, now) > reminder.due + _LATE or reminder.due < now + _DAY
+            if reminder.due > now + _LATE and doubtful and reminder.kind != "timer":
                 self._wind_back(reminder, now)
             elif trusted and _rang_at(reminder, now) < now - _RUNG_KEPT:
                 cancel(self._store, reminder)
