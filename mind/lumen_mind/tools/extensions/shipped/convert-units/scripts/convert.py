@@ -3,8 +3,7 @@
 import re
 import sys
 
-from lumen_mind._tools.numerals import with_figures
-
+from lumen_common.numbers import with_figures
 from lumen_memory._words import is_chinese
 
 # Each unit's size in the first of its kind, and its spellings.
