@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, field
 
 from lumen_common import Language, named, say
+from lumen_memory._documents import current_documents
 from lumen_memory._log import unmasked
 from lumen_memory._store import Store
 from lumen_memory._words import folded, sentences, shortened
@@ -46,14 +47,13 @@ class Jobs:
             long = len(quoted.encode()) > _LEAST_FOR_A_JOB
             return self.start(order, order.say("tools.that_text"), quoted) if long else None
         about = order.slot("what", "title")
-        documents = self._store.query("select id, name, title from documents order by seq desc")
-        found = best_matches(about, [f"{row['name']} {row['title']}" for row in documents])
+        documents = sorted(current_documents(self._store), key=lambda each: each.at, reverse=True)
+        found = best_matches(about, [f"{each.name} {each.title}" for each in documents])
         if not found and documents and named("document", folded(about)):
             found = [0]
         if found and about and not is_pronoun(about):
             chosen = documents[found[0]]
-            source = self._store.value("select text from documents where id = ?", [chosen["id"]])
-            return self.start(order, chosen["name"], unmasked(source))
+            return self.start(order, chosen.name, unmasked(chosen.text))
         when = order.when("time" if order.slot("time") else "what", past=True)
         if not when.days or when.unread or when.days[0] > order.now.date():
             return None
