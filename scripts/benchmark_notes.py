@@ -10,15 +10,15 @@ from contextlib import closing
 from pathlib import Path
 from statistics import mean
 
-from lumen_mind._deciding.cues import read_cues
-from lumen_mind._reader import Reader
 from recall_data import Question, having_lived, read_lives
 
 from lumen_memory._home import find_home
 from lumen_memory._search import Searcher
 from lumen_memory._words import terms
 from lumen_mind._loading import load_models
+from lumen_mind.cues import cues_of
 from lumen_mind.recall.note_finder import NoteFinder
+from lumen_mind.recall.vectors import RecentVectors
 from lumen_models._fetch import tell_stderr
 
 TEMPORAL = 2  # LoCoMo's category whose answers are worked out, not said
@@ -37,19 +37,18 @@ def main() -> None:
     parser.add_argument("--model", default="smollm2-135m", help="whose tokens are counted")
     options = parser.parse_args()
     lives = read_lives(options.file)
-    model, embedder = load_models(find_home(), options.model, tell_stderr)
-    reader = Reader(embedder)
+    model, embedder, (reader, _) = load_models(find_home(), options.model, tell_stderr)
+    vectors = RecentVectors(embedder)
     figures = defaultdict[tuple[str, str], list[float]](list)
     with closing(model):
         for life in lives:
             with having_lived(life, embedder) as store:
                 searcher = Searcher(store, embedder)
-                finder = NoteFinder(store, searcher, reader.vector, lambda entry, words: True)
+                finder = NoteFinder(store, searcher, vectors.vector, lambda entry, words: True)
                 for question in life.questions:
                     hits = searcher.search(question.text, limit=5, kinds=["turn"])
-                    notes = finder.find(
-                        question.text, read_cues(question.text, False), model.count, ()
-                    )
+                    cues = cues_of(reader.read(question.text), "en")
+                    notes = finder.find(question.text, cues, model.count, ())
                     for side, quotes in (("Five best turns", hits), ("Echo's notes", notes)):
                         text = "\n".join(quote.text for quote in quotes)
                         held = shares(question, (quote.ref for quote in quotes), text)

@@ -1,6 +1,6 @@
-"""Who can tell that a later remark ended an earlier fact: Echo's rules, or a chat model?
+"""Who can tell that a later remark ended an earlier fact: Echo's readers, or a chat model?
 
-uv run python scripts/benchmark_revision.py                    # the rules
+uv run python scripts/benchmark_revision.py                    # the readers
 uv run python scripts/benchmark_revision.py --model NAME|URL   # a model, as in consolidation
 """
 
@@ -11,23 +11,25 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from lumen_mind._learning.learner import Learner
-from lumen_mind._learning.second_opinion import is_outdated
-from lumen_mind._reader import Reader
-
+from lumen_memory._embedder import Embedder
 from lumen_memory._facts import select_facts
 from lumen_memory._home import find_home
 from lumen_memory._log import append
 from lumen_memory._store import Store
+from lumen_mind._consolidation import consolidate
 from lumen_mind._loading import load_chat_model, load_embedder
+from lumen_mind.learn import Learner
+from lumen_mind.learn._adviser import is_outdated
+from lumen_mind.understand import load_readers
 
 PAIRS = Path(__file__).with_name("revision_pairs.toml")
 
 
-def by_the_rules(reader: Reader, earlier: str, later: str) -> bool:
+def by_the_readers(embedder: Embedder, earlier: str, later: str) -> bool:
     with tempfile.TemporaryDirectory() as home, Store(Path(home)) as store:
         for conversation, text in (("first", earlier), ("second", later)):
-            Learner(store, reader).learn(append(store, conversation, None, "user", text))
+            append(store, conversation, None, "user", text)
+        consolidate(store, embedder, Learner(store, *load_readers()))
         return bool(select_facts(store, "not current"))
 
 
@@ -39,7 +41,7 @@ def main() -> None:
     if model:
         judge = partial(is_outdated, load_chat_model(find_home(), model))
     else:
-        judge = partial(by_the_rules, Reader(load_embedder(find_home())))
+        judge = partial(by_the_readers, load_embedder(find_home()))
     for label, block in tomllib.loads(PAIRS.read_text(encoding="utf-8")).items():
         pairs = [line.split(" | ") for line in block.strip().splitlines()]
         retired = sum(judge(earlier, later) for earlier, later in pairs)

@@ -72,7 +72,7 @@ class Run:
 
 
 def path_of(mind: Mind) -> str:
-    return "by the model" if mind.trace and mind.trace.prompt else "in code"
+    return "by the model" if mind.session.trace and mind.session.trace.prompt else "in code"
 
 
 def give_a_past(home: Path) -> None:

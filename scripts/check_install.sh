@@ -27,6 +27,9 @@ expect() {
 "$uv" build --quiet --wheel --out-dir . "$root"
 "$uv" venv --quiet --python "$root/.venv/bin/python" venv
 wheel=$(echo "$scratch"/*.whl)
+for file in encoder/weights/{turn,pair}.npz {en,zh}/says/facts.toml lumen_common/ties.toml; do
+    venv/bin/python -m zipfile --list "$wheel" | expect "$file"
+done
 
 install "$wheel"
 echo '{"role": "user", "text": "The ladder is in the loft.", "at": "2027-01-05T09:00Z"}' >old.jsonl

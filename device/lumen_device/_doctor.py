@@ -35,6 +35,7 @@ from lumen_mind._loading import (
     server_settings,
 )
 from lumen_mind.tools import doubt_clock
+from lumen_mind.understand import load_readers
 from lumen_models import ModelError
 from lumen_models._catalogue import catalogue, defaults
 
@@ -68,6 +69,7 @@ def examine(home: Path, model: str, hardware: Hardware | None) -> Iterator[Findi
     yield _try("chat model", lambda: _chat_model(home, model))
     yield _try("model server", lambda: _model_server(home, model))
     yield _try("embedding", lambda: _embedding(home))
+    yield _try("readers", _readers)
     if not hardware:
         yield Finding("hardware", "absent", "Not a Raspberry Pi: the terminal is screen and keys.")
     elif _machine.service_is_running("lumen"):
@@ -162,6 +164,15 @@ def _embedding(home: Path) -> str:
     name = _require_fetched(chat_settings(home).embedding, "embedding")
     load_embedder(home)
     return f"{name} loads."
+
+
+def _readers() -> str:
+    from lumen_models.encoder import made_from
+
+    if absent := [item.name for item in made_from() if not item.path.exists()]:
+        raise ModelError(f"Not on this machine. Run `lumen models fetch {' '.join(absent)}`.")
+    load_readers()
+    return "Both load."
 
 
 def _power() -> str:

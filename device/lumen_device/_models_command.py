@@ -36,9 +36,14 @@ def list_() -> None:
 @models.command("fetch")
 @click.argument("names", nargs=-1)
 def fetch_(names: tuple[str, ...]) -> None:
-    """Download models by name, or this machine's default of each kind."""
+    """Download models by name, or this machine's default of each kind and the readers."""
     for item in [listing(name) for name in names] or map(fetch_default, _KINDS):
         click.echo(fetch(item))
+    if not names:
+        from lumen_mind.understand import load_readers
+
+        load_readers()
+        click.echo("The readers are ready.")
 
 
 @models.command("remove")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from lumen_models._catalogue import listing
 from lumen_models._fetch import Tell, fetch, tell_stderr
 
+TOKENIZER = "minilm-tokenizer"
 _START, _END, _UNKNOWN = 0, 2, 3
 # The vocabulary joins these to their neighbours, as in 在北京, and a span could not part them.
 _JOINED_BEFORE, _JOINED_AFTER = "我在和跟把给到去是叫的了对从", "的了在是和"
@@ -21,7 +22,7 @@ class Tokenizer:
     def __init__(self, tell: Tell = tell_stderr) -> None:
         import sentencepiece
 
-        item = listing("minilm-tokenizer")
+        item = listing(TOKENIZER)
         self._pieces = sentencepiece.SentencePieceProcessor(str(fetch(item, tell) / item.files[0]))
 
     def split(self, text: str) -> list[Token]:

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lumen_models._catalogue import listing, models_folder
+from lumen_models._catalogue import Listing, listing, models_folder
 from lumen_models._errors import ModelError
 from lumen_models._fetch import Tell, fetch, tell_stderr
+from lumen_models.encoder._tokens import TOKENIZER
 
 MAX_TOKENS = 160
 WEIGHTS = Path(__file__).with_name("weights")
@@ -59,6 +60,15 @@ class Encoder:
         temperature = float(self.extras.get(f"temperature.{name}", 1))
         weight, bias = (self.extras[f"head.{name}.{part}"] for part in ("weight", "bias"))
         return weight.T.astype(np.float32) / temperature, bias.astype(np.float32) / temperature
+
+
+def made_from() -> list[Listing]:
+    """The downloads that both encoders need."""
+    names = [TOKENIZER]
+    for path in sorted(WEIGHTS.glob("*.npz")):
+        with np.load(path) as saved:
+            names.append(str(saved["base"]))
+    return [listing(name) for name in dict.fromkeys(names)]
 
 
 def _built(name: str, base: str, signature: NDArray[np.float32], tell: Tell) -> Path:
