@@ -4,11 +4,13 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
+import markup
 import pytest
 from hypothesis import settings
 
 from lumen_memory._clock import Clock
 from lumen_memory._store import Store
+from lumen_mind.understand import PairReader, Part, Reader, Reading, Span, Telling, load_readers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -57,6 +59,79 @@ def chat_model(tmp_path_factory):
     model = load_chat_model(tmp_path_factory.mktemp("settings"), SMALLEST_MODEL)
     yield model
     model.close()
+
+
+@pytest.fixture(scope="session")
+def readers():
+    """The turn reader and the pair reader."""
+    return load_readers()
+
+
+@pytest.fixture(scope="session")
+def reading_of():
+    """Makes the Reading that a line of the training markup stands for. A bare line is a question.
+
+    `confidence` is that of each part's act.
+    """
+
+    def read(line, confidence=1.0):
+        turn = markup.parse(line if line.startswith("<") else f"<world>{line}")
+        spans = {m.start: Span(m.start, m.end, turn.text[m.start : m.end]) for m in turn.spans}
+        ends = [*(part.start for part in turn.parts[1:]), len(turn.text)]
+        parts = [
+            _part(turn, part, end, spans, confidence)
+            for part, end in zip(turn.parts, ends, strict=True)
+        ]
+        return Reading(turn.text, tuple(parts))
+
+    return read
+
+
+def _part(turn, part, end, spans, confidence):
+    words, slots = turn.text[part.start : end].rstrip(), {}
+    marks = [mark for mark in turn.spans if part.start <= mark.start < end]
+    for mark in (mark for mark in marks if not mark.states):
+        slots[mark.kinds[0]] = (*slots.get(mark.kinds[0], ()), spans[mark.start])
+    tellings = tuple(
+        Telling(
+            mark.kinds[0].removeprefix("="),
+            spans[mark.start],
+            mark.states[0],
+            spans.get(mark.owner),
+            min(slots.get("key", ()), key=spans[mark.start].distance, default=None),
+        )
+        for mark in marks
+        if mark.states
+    )
+    span, (act,) = Span(part.start, part.start + len(words), words), part.acts
+    return Part(act, span, slots, tellings, part.attributes[0], {act: confidence})
+
+
+@pytest.fixture
+def labelled(monkeypatch, reading_of):
+    """Returns a line's text, which from then on is read as the line's markup says.
+
+    It ends no fact but those that it marks as ended, so a test does not hang on the weights.
+    A line without markup goes to the real readers.
+    """
+    given, really_read, really_ends = {}, Reader.read, PairReader.ends
+
+    def read(reader, text, context=""):
+        return given.get(text) or really_read(reader, text, context)
+
+    def ends(pairs, value, told_in, later):
+        return 0.0 if later in given else really_ends(pairs, value, told_in, later)
+
+    def label(line, confidence=1.0):
+        if isinstance(line, str) and not line.startswith("<"):
+            return line
+        reading = reading_of(line, confidence) if isinstance(line, str) else line
+        given[reading.text] = reading
+        return reading.text
+
+    monkeypatch.setattr(Reader, "read", read)
+    monkeypatch.setattr(PairReader, "ends", ends)
+    return label
 
 
 @pytest.fixture

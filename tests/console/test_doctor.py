@@ -50,5 +50,6 @@ def test_the_command_goes_on_past_faults_and_downloads_nothing(run, home, tmp_pa
     done = run("lumen", "doctor")
     assert done.returncode == 1
     assert all(text in done.stdout for text in ("damaged", "fetch smollm2-135m", "microphone"))
+    assert "fetch minilm-tokenizer" in done.stdout
     assert "Traceback" not in done.stderr
     assert not (tmp_path / "models").exists()

@@ -3,7 +3,7 @@ import pytest
 from lumen_memory._facts import current_facts
 from lumen_memory._records import put_record, records
 from lumen_memory.forget import plan_for_facts, plan_for_subject, plan_for_words
-from lumen_mind.privacy import accept_offer, make_offer
+from lumen_mind.privacy.offer import accept_offer, make_offer
 
 
 def test_one_yes_takes_the_core_and_another_the_rest(life, store, files_holding):

@@ -5,7 +5,6 @@ from datetime import datetime
 from fractions import Fraction
 
 from hypothesis import strategies as st
-from lumen_mind._language.clauses import clauses
 
 from lumen_common.times import read_time, starts
 from lumen_device._voice.clauses import LONGEST, Clauses
@@ -92,10 +91,9 @@ def test_sums(fuzz):
             assert found.sentence("en") and found.sentence("zh")
 
 
-def test_clauses_read_and_spoken(fuzz):
+def test_clauses_spoken(fuzz):
     @fuzz(60, variations(TOLD + SUMS + TIMES))
     def check(text):
-        assert all(0 <= clause.span[0] < clause.span[1] <= len(text) for clause in clauses(text))
         spans = list(iter(Clauses(text, complete=True).take, None))
         assert "".join(text[start:end] for start, end in spans) == text
         for start, end in spans:

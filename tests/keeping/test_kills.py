@@ -179,22 +179,20 @@ class Recorded:
         return self._known[tuple(texts)]
 
 
-def test_consolidation(opened, killed, embedder, home, tmp_path):
-    from lumen_mind._learning.learner import Learner
-    from lumen_mind._reader import Reader
-
+def test_consolidation(opened, killed, embedder, readers, labelled, home, tmp_path):
     from lumen_memory._facts import select_facts
     from lumen_mind._consolidation import consolidate
+    from lumen_mind.learn import Learner
 
     recorded = Recorded(embedder)
-    reader = Reader(recorded)
+    said = ["I live in {home|Tenby}.", "I own a {thing|kayak}.", "I moved to {home|Penrith}."]
     with opened() as memory:
-        for n, text in enumerate(["I live in Tenby.", "I own a kayak.", "I moved to Penrith."]):
-            append(memory, f"talk {n}", None, "user", text)
+        for n, text in enumerate(said):
+            append(memory, f"talk {n}", None, "user", labelled(f"<tell>{text}"))
 
     def job(folder):
         with opened(folder) as copy:
-            consolidate(copy, recorded, Learner(copy, reader))
+            consolidate(copy, recorded, Learner(copy, *readers))
             facts = [(fact.value, fact.current) for fact in select_facts(copy)]
             cards = [row["text"] for row in copy.rows()["cards"]]
             return facts, cards, copy.value("select count(*) from passages where embedder")

@@ -1,7 +1,6 @@
 from datetime import datetime, timedelta
 
 import pytest
-from lumen_mind._reader import Reader
 
 from lumen_memory._clock import Clock
 from lumen_memory._facts import current_facts
@@ -13,24 +12,39 @@ from lumen_models._chat import never
 
 
 class Talk:
-    """A mind on the smallest real model, born on Wednesday 16 June 2027."""
+    """A mind on the smallest real model, born on Wednesday 16 June 2027.
 
-    def __init__(self, home, monkeypatch):
-        self.home, self.monkeypatch = home, monkeypatch
+    What is said to it in the training markup is read as marked, and the rest by the real reader.
+    """
+
+    def __init__(self, home, monkeypatch, labelled):
+        self.home, self.monkeypatch, self.labelled = home, monkeypatch, labelled
         self.start(datetime(2027, 6, 16, 10).astimezone())
 
     def start(self, now):
         self.monkeypatch.setenv("LUMEN_NOW", now.isoformat())
         self.mind = Mind(self.home, "smollm2-135m")
 
-    def say(self, text, **options):
-        events = self.mind.respond(text, **options)
-        return next(event.text for event in events if isinstance(event, Reply))
+    def say(self, text, confidence=1.0, **options):
+        self.events = list(self.mind.respond(self.labelled(text, confidence), **options))
+        (reply,) = (event for event in self.events if isinstance(event, Reply))
+        self.did = reply.did
+        return reply.text
+
+    def agree(self):
+        return self.say("<yes>yes")
+
+    def refuse(self):
+        return self.say("<no>no")
+
+    @property
+    def trace(self):
+        return self.mind.session.trace
 
     def tell(self, *texts):
         """Logs and learns, without the wait for a reply."""
         for text in texts:
-            self.mind.learner.learn(self.mind.conversation.log("user", text))
+            self.mind.learner.learn(self.mind.conversation.log("user", self.labelled(text)))
             self.mind.conversation.log("assistant", "Mm.")
 
     def later(self, days):
@@ -53,17 +67,15 @@ class Talk:
     def facts(self):
         return [(f.subject, f.relation, f.value) for f in current_facts(self.mind.store)]
 
+    def values(self):
+        return [fact.value for fact in current_facts(self.mind.store)]
+
     def turns(self):
         return [turn.shown for turn in all_turns(self.mind.store)]
 
 
 @pytest.fixture
-def talk(home, monkeypatch):
-    talk = Talk(home, monkeypatch)
+def talk(home, monkeypatch, labelled):
+    talk = Talk(home, monkeypatch, labelled)
     yield talk
     talk.mind.close()
-
-
-@pytest.fixture(scope="session")
-def reader(embedder):
-    return Reader(embedder)

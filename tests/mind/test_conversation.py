@@ -1,14 +1,17 @@
 import pytest
 
+from lumen_common import say
 from lumen_memory import StoreError
 from lumen_memory._log import MAX_TURN_CHARACTERS
 from lumen_mind import Echo
 from lumen_mind._events import Reply, Token
-from lumen_mind._mind import FIRST_WORDS, Mind
+from lumen_mind._mind import Mind
 from lumen_mind.reply.prompt import Exchange
 from lumen_models import ModelError
 from lumen_models._chat import never
 from lumen_models._fetch import locate
+
+FIRST_WORDS = say("en", "instructions.birth")
 
 
 def prompt(talk):
@@ -29,27 +32,27 @@ def test_a_restart_resumes_and_repairs_a_turn_that_was_cut_off(talk):
 
 
 def test_after_a_long_pause_the_next_conversation_starts_with_the_last_card(talk):
-    talk.tell("I'm restoring a sundial.")
+    talk.tell("<tell>I'm {hobby|restoring a sundial}.")
     talk.restart(days=7)
     assert talk.mind.window.exchanges == []
     assert "restoring a sundial" in prompt(talk)
 
 
 def test_the_prompt_grows_only_at_its_end(talk):
-    talk.say("I live in Tartu.")
-    first = talk.mind.trace.prompt
+    talk.say("<tell>I live in {home|Tartu}.")
+    first = talk.trace.prompt
     talk.rest()
     talk.say("Name a bird.")
-    assert talk.mind.trace.prompt.startswith(first)
-    assert talk.mind.trace.tokens_read < 15
+    assert talk.trace.prompt.startswith(first)
+    assert talk.trace.tokens_read < 15
 
 
 def test_compaction_keeps_identity_instructions_and_tasks(home, talk):
     (home / "settings.toml").write_text("[chat]\ncontext = 1024\n")
     talk.restart(minutes=1)
-    talk.say("Your name is Wren.")
-    talk.say("Never use slang.")
-    talk.say("Task 1: add 40 and 2.")
+    talk.say("<set.name>Your name is {text|Wren}.")
+    talk.say("<rule>Never use slang.")
+    talk.say("<task>Task {task|1}: <calculate>{sum|add 40 and 2}.")
     window = talk.mind.window
     for number in range(45):
         talk.tell(said := f"The ferry left pier {number + 1000} with {number + 7} crates aboard.")
@@ -74,7 +77,7 @@ def test_rewinding_leaves_a_branch_and_its_summary(talk):
 
 
 def test_fork_new_and_resume(talk):
-    talk.tell("I'm restoring a sundial.")
+    talk.tell("<tell>I'm {hobby|restoring a sundial}.")
     first = talk.mind.conversation.id
     talk.say("/fork")
     assert talk.mind.conversation.id != first
@@ -111,7 +114,7 @@ def test_a_paste_larger_than_the_context_is_kept_whole_and_answered(talk):
     assert talk.say(paste)
     assert talk.turns()[0] == paste
     talk.later(1)
-    assert "water butt" in talk.say("Where is my spare key?")
+    assert "water butt" in talk.say("<ask place>Where is my spare key?")
     with pytest.raises(StoreError, match="100,000"):
         talk.say("x" * (MAX_TURN_CHARACTERS + 1))
 
@@ -121,11 +124,11 @@ def test_asides_and_drafts_never_reach_the_disk(talk, files_holding):
     talk.mind.read_ahead("Name a bird from Patagonia", never)
     assert files_holding("Quasimodo") == files_holding("Patagonia") == []
     talk.say("Name a bird from Patagonia")
-    assert talk.mind.trace.tokens_read < 8
+    assert talk.trace.tokens_read < 8
 
 
 def test_an_idle_echo_writes_nothing(talk):
-    talk.say("I play the oboe.")
+    talk.say("<tell>I play the {hobby|oboe}.")
     for _ in range(2):
         talk.mind.due()
         talk.rest()
@@ -136,7 +139,7 @@ def test_an_idle_echo_writes_nothing(talk):
 
 
 def test_the_model_changes_with_the_memory_intact(talk, tmp_path):
-    talk.tell("I play the oboe.")
+    talk.tell("<tell>I play the {hobby|oboe}.")
     other = tmp_path / "other.gguf"
     other.write_bytes(b"junk")
     with pytest.raises(ModelError, match="not a usable model"):
@@ -144,17 +147,17 @@ def test_the_model_changes_with_the_memory_intact(talk, tmp_path):
     other.unlink()
     other.write_bytes(locate("smollm2-135m", "chat")[0].read_bytes())
     assert talk.say(f"/model {other}") == "The model is other."
-    assert "oboe" in talk.say("What do I play?")
+    assert "oboe" in talk.say("<ask hobby>What do I play?")
     assert talk.say("Name a bird.")
 
 
 def test_why_shows_what_was_recalled_and_the_prompt(talk):
-    talk.tell("I play the oboe.")
+    talk.tell("<tell>I play the {hobby|oboe}.")
     talk.later(1)
-    talk.say("How should I clean an oboe?")
+    talk.say("<advice>How should I clean an oboe?")
     why = talk.say("/why")
     assert "Recalled: You play the oboe." in why
-    assert why.endswith(talk.mind.trace.prompt)
+    assert why.endswith(talk.trace.prompt)
 
 
 def test_a_second_echo_is_refused(home, talk):

@@ -68,8 +68,8 @@ def test_what_is_added_at_enter(drafted, sent, shown):
 def test_a_date_in_the_last_words_has_notes_read_again_only_if_it_is_asked(talk, ending, dated):
     hear_ruth(talk)
     talk.mind.read_ahead("What does Ruth make from her quinces", never)
-    talk.say(f"What does Ruth make from her {ending}")
-    assert ("2027): My quinces go into a jelly" in talk.mind.trace.prompt) == dated
+    talk.say(f"<ask{' date' * dated}>What does Ruth make from her {ending}")
+    assert ("2027): My quinces go into a jelly" in talk.trace.prompt) == dated
 
 
 def test_of_a_turn_that_was_read_only_the_new_sentences_are_added():
@@ -132,8 +132,8 @@ def test_a_typed_question_is_all_read_by_the_time_it_is_sent(talk):
     for length in range(2, len(question) + 2, 2):
         talk.mind.read_ahead(question[:length], never)
     talk.say(question)
-    assert talk.mind.trace.tokens_read == 1
-    assert "jelly" in talk.mind.trace.prompt
+    assert talk.trace.tokens_read == 1
+    assert "jelly" in talk.trace.prompt
 
 
 def test_what_is_left_to_learn_is_learned_at_the_first_key_and_not_at_enter(talk, files_holding):
@@ -149,23 +149,23 @@ def test_notes_leave_the_window_but_a_follow_up_gets_them_back(talk):
     talk.say("What does Ruth make from her quinces?")
     window = talk.mind.window
     assert "slope behind" not in window.model.render(window.prompt(None)).partition("quinces?")[0]
-    talk.say("How often is that?")
-    assert "every autumn" in talk.mind.trace.prompt
+    talk.say("<world>How often is that?")
+    assert "every autumn" in talk.trace.prompt
 
 
 def test_an_earlier_request_is_no_note(talk):
-    talk.tell("Tell me something about otters.")
+    talk.tell("<world>Tell me something about otters.")
     talk.later(1)
-    talk.say("Why do people study otters?")
-    assert talk.mind.trace.answer.notes == []
+    talk.say("<world>Why do people study otters?")
+    assert talk.trace.answer.notes == []
 
 
 def test_a_restart_does_not_read_the_opening_again_and_forgetting_erases_it(talk, home):
-    talk.tell("I live in Tartu.")
+    talk.tell("<tell>I live in {home|Tartu}.")
     talk.restart(days=1)
     cold = talk.mind.window.model.tokens_read
     talk.restart(minutes=1)
     assert talk.mind.window.model.tokens_read < cold / 2
-    talk.say("Forget where I live.")
-    talk.say("yes")
+    talk.say("<forget home>Forget {what|where I live}.")
+    talk.say("<yes>yes")
     assert list(home.glob("cache/*")) == []

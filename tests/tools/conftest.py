@@ -1,4 +1,3 @@
-import re
 import time
 from datetime import datetime, timedelta
 
@@ -11,23 +10,6 @@ from lumen_memory._words import is_chinese
 from lumen_mind.dialogue import Turn
 from lumen_mind.tools import Toolbox, ToolMemory
 from lumen_mind.tools.schedule.reminders import pending
-from lumen_mind.understand import Part, Reading, Span, Telling
-
-
-def reading_of(line, confidence=1.0):
-    """The Reading that a line of the training markup stands for. A bare line is a question."""
-    text, parts = "", []
-    for act, marked in re.findall(r"<([a-z.]+)>([^<]*)", line) or [("world", line)]:
-        start, slots = len(text), {}
-        for plain, label, words in re.findall(r"([^{]+)|\{(\w+)\|([^}]+)\}", marked):
-            if label:
-                span = Span(len(text), len(text) + len(words), words)
-                slots[label] = (*slots.get(label, ()), span)
-            text += plain + words
-        told = [Telling(name, spans[0]) for name, spans in slots.items()] if act == "tell" else []
-        span = Span(start, len(text), text[start:])
-        parts.append(Part(act, span, {} if told else slots, tuple(told), odds={act: confidence}))
-    return Reading(text, tuple(parts))
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +25,8 @@ def zone():
 class Desk:
     """A toolbox as the mind uses it. Its clock starts on Wednesday 16 June 2027, at ten."""
 
-    def __init__(self, home, embedder):
+    def __init__(self, home, embedder, reading_of):
+        self.reading_of = reading_of
         self.home, self.embedder, self.model = home, embedder, None
         self.store = self.toolbox = self._leaf = None
         self.start("2027-06-16T10:00")
@@ -63,7 +46,7 @@ class Desk:
 
     def handle(self, line, aside=False, confidence=1.0):
         """The last answer of the turn."""
-        reading, entry = reading_of(line, confidence), None
+        reading, entry = self.reading_of(line, confidence), None
         if not aside:
             entry = append(self.store, "talk", self._leaf, "user", reading.text)
             self._leaf = entry.id
@@ -101,7 +84,7 @@ class Desk:
 
 
 @pytest.fixture
-def desk(home, embedder, zone):
-    opened = Desk(home, embedder)
+def desk(home, embedder, zone, reading_of):
+    opened = Desk(home, embedder, reading_of)
     yield opened
     opened.close()

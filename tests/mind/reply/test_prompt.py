@@ -1,3 +1,4 @@
+from lumen_memory._search import Searcher
 from lumen_mind.cues import Cues
 from lumen_mind.recall.note_finder import NoteFinder
 from lumen_mind.reply.prompt import Exchange
@@ -14,9 +15,9 @@ def script(talk, monkeypatch, text):
 
 
 def test_echos_turns_in_the_prompt_are_only_what_the_model_said(talk):
-    talk.tell("My name is Ravi.", "I live in Tartu.")
+    talk.tell("<tell>My name is {name|Ravi}.", "<tell>I live in {home|Tartu}.")
     talk.later(1)
-    reply = talk.say("Name a bird.")
+    reply = talk.say("<world>Name a bird.")
     assert [each.text for each in messages(talk) if each.role == "assistant"] == [reply]
     assert '"I live in Tartu."' in messages(talk)[0].text
 
@@ -24,25 +25,25 @@ def test_echos_turns_in_the_prompt_are_only_what_the_model_said(talk):
 def test_what_code_answered_stays_out_of_sight_but_can_be_asked_for(talk):
     talk.say("What is 6 times 7?")
     talk.say("Remind me to water the ferns at 5 pm.")
-    talk.say("Your name is Wren.")
+    talk.say("<set.name>Your name is {text|Wren}.")
     assert talk.mind.window.exchanges == []
     talk.restart(minutes=1)
     assert talk.mind.window.exchanges == []
-    assert "6 times 7" in talk.say("What was my first question?")
+    assert "6 times 7" in talk.say("<ask.turn>What was my {which|first} question?")
 
 
 def test_a_claimed_deed_is_denied_and_stays_out_of_the_window(talk, monkeypatch):
     script(talk, monkeypatch, "Reminder set: bins.")
-    assert talk.say("Nice weather.").startswith("I haven't set or changed anything.")
+    assert talk.say("<chat>Nice weather.").startswith("I haven't set or changed anything.")
     talk.restart(minutes=1)
     assert [each.role for each in messages(talk)] == ["system", "user"]
 
 
 def test_a_reply_of_an_earlier_day_is_not_repeated(talk, monkeypatch):
     script(talk, monkeypatch, stock := "Fine days like this one are made for a long walk.")
-    assert talk.say("Nice weather.") == stock
+    assert talk.say("<chat>Nice weather.") == stock
     talk.later(1)
-    assert talk.say("Still sunny.") == "I see."
+    assert talk.say("<chat>Still sunny.") == "I see."
 
 
 def test_a_question_that_is_asked_anew_gets_the_same_answer(talk, monkeypatch):
@@ -63,9 +64,9 @@ def test_words_that_got_no_reply_open_the_next_message(talk):
 
 
 def test_an_idea_for_food_comes_with_the_allergy(talk):
-    talk.tell("I'm allergic to peanuts.")
+    talk.tell("<tell>I'm allergic to {allergy|peanuts}.")
     talk.later(1)
     mind = talk.mind
-    finder = NoteFinder(mind.store, mind.searcher, lambda t: mind.embedder.embed([t])[0], max)
+    finder = NoteFinder(mind.store, Searcher(mind.store, mind.embedder), mind.embedder.vector, max)
     (note,) = finder.find("Ideas for tonight?", Cues(advice=True, food=True), len, ())
     assert note.quote == '"I\'m allergic to peanuts."'

@@ -1,9 +1,20 @@
-from lumen_mind._learning.second_opinion import _EXAM
+import pytest
 
 from lumen_memory._facts import current_facts
 from lumen_mind._consolidation import consolidate
+from lumen_mind.learn._adviser import _EXAM
+from lumen_mind.understand import PairReader
 
 ENDED = "They've shown me the door."
+WORK = "<tell>I work at {employer|Velmont}."
+
+
+@pytest.fixture(autouse=True)
+def endings(monkeypatch, labelled):
+    """The pair reader's chance that a remark ends the fact, by its value. Else it sees none."""
+    chances = {}
+    monkeypatch.setattr(PairReader, "ends", lambda _, value, *__: chances.get(value, 0.0))
+    return chances
 
 
 class Adviser:
@@ -25,23 +36,39 @@ def sleep(talk, adviser):
     return consolidate(talk.mind.store, talk.mind.embedder, talk.mind.learner, adviser)
 
 
+@pytest.mark.parametrize(
+    ("act", "chance", "ended"), [("chat", 0.99, True), ("chat", 0.6, False), ("quote", 0.99, False)]
+)
+def test_the_pair_reader_retires_a_fact_only_when_sure(talk, endings, act, chance, ended):
+    endings["Velmont"] = chance
+    talk.tell(WORK, f"<{act}>{ENDED}")
+    sleep(talk, None)
+    assert talk.values() == [ENDED if ended else "Velmont"]
+
+
+def test_an_answer_waits_for_the_review_of_the_last_turns(talk, endings):
+    endings["Velmont"] = 0.99
+    talk.tell(WORK, f"<chat>{ENDED}")
+    assert "You work at" not in talk.say("<ask employer>Where do I work?")
+
+
 def test_a_larger_model_retires_a_fact_that_an_idiom_ended(talk):
-    talk.tell("I play the oboe.", "I work at Velmont.", ENDED)
-    assert ("user", "works for", "Velmont") in talk.facts()
+    talk.tell("<tell>I play the {hobby|oboe}.", WORK, f"<chat>{ENDED}")
+    assert ("user", "employer", "Velmont") in talk.facts()
     adviser = Adviser()
     assert sleep(talk, adviser) == []
     quotes = [fact.quote for fact in current_facts(talk.mind.store)]
     assert "I play the oboe." in quotes
     assert "I work at Velmont." not in quotes
     talk.later(1)
-    assert "the door" in talk.say("Do I work at Velmont?")
+    assert "the door" in talk.say("<ask employer>Where do I work?")
     adviser.asked.clear()
     sleep(talk, adviser)
     assert len(adviser.asked) == len(_EXAM)  # no turn is looked at twice
 
 
 def test_a_model_that_fails_the_exam_changes_nothing(talk):
-    talk.tell("I work at Velmont.", "The canteen is dreadful.")
+    talk.tell(WORK, "<chat>The canteen is dreadful.")
     before = talk.facts()
     (problem,) = sleep(talk, talk.mind.window.model)
     assert "not used for consolidation" in problem

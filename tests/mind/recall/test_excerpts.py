@@ -71,7 +71,7 @@ def test_only_a_quote_from_another_time_than_the_one_asked_about_is_dated(talk):
         add_entry(talk.mind.store, Entry(text, None, text, "turn", "user", text, at, "Ruth"))
     talk.rest()
     talk.say("What did Ruth paint in May 2027?")
-    assert [note.text for note in talk.mind.trace.answer.notes] == [
+    assert [note.text for note in talk.trace.answer.notes] == [
         "Ruth: I painted the gate blue.",
         "Ruth (10 March 2027): I painted the shed green.",
     ]
@@ -82,7 +82,7 @@ def test_a_sentence_said_over_and_over_is_shown_once(talk):
     add_entry(talk.mind.store, Entry("r", None, "tea", "turn", "user", text, at, "Ruth"))
     talk.rest()
     talk.say("What did Ruth paint?")
-    assert [note.text for note in talk.mind.trace.answer.notes] == ["Ruth: I painted the gate."]
+    assert [note.text for note in talk.trace.answer.notes] == ["Ruth: I painted the gate."]
 
 
 @pytest.mark.parametrize(
@@ -90,20 +90,26 @@ def test_a_sentence_said_over_and_over_is_shown_once(talk):
     ["What did Ruthie bake for the regatta?", "What was baked for the regatta?", "Who baked?"],
 )
 def test_others_talk_is_quoted_to_the_model_also_once_its_facts_are_learned(talk, question):
-    at, text = datetime(2027, 5, 10, tzinfo=UTC), "I baked for the regatta. It was a plum tart."
+    at = datetime(2027, 5, 10, tzinfo=UTC)
+    text = talk.labelled("<tell>I {did|baked for the regatta}. <chat>It was a plum tart.")
     add_entry(talk.mind.store, Entry("r", None, "tea", "turn", "user", text, at, "Ruth"))
     talk.later(1)
     assert talk.facts()
-    talk.say(question)
-    assert talk.mind.trace.answer.route == "model"
-    assert "plum tart" in talk.mind.trace.prompt
+    talk.say(f"<ask>{question}")
+    assert talk.trace.answer.did == "talk"
+    assert "plum tart" in talk.trace.prompt
 
 
 @pytest.mark.parametrize(
-    "text", ["In 2019 I bought a kiln.", "We keep bees in Ely.", "我在杭州养了一只猫。"]
+    "line",
+    [
+        "In 2019 I {did|bought a kiln}.",
+        "We keep {hobby|bees} in Ely.",
+        "我在杭州养了一只{pet|猫}。",
+    ],
 )
-def test_a_speakers_fact_is_in_their_own_words(talk, text):
-    at = datetime(2027, 5, 10, tzinfo=UTC)
+def test_a_speakers_fact_is_in_their_own_words(talk, line):
+    at, text = datetime(2027, 5, 10, tzinfo=UTC), talk.labelled(f"<tell>{line}")
     add_entry(talk.mind.store, Entry("r", None, "tea", "turn", "user", text, at, "Ruth"))
     talk.later(1)
     assert [fact.statement for fact in current_facts(talk.mind.store)] == [f"Ruth: {text}"]
@@ -112,11 +118,11 @@ def test_a_speakers_fact_is_in_their_own_words(talk, text):
 def test_a_speaker_whose_name_is_a_common_word_does_not_hide_the_users_facts(talk):
     at = datetime(2027, 5, 10, tzinfo=UTC)
     add_entry(talk.mind.store, Entry("w", None, "tea", "turn", "user", "I row.", at, "Will"))
-    talk.say("I will plant leeks in the allotment.")
+    talk.say("<tell>I will {plan|plant leeks} in the allotment.")
     talk.later(1)
-    talk.say("What will I plant in the allotment?")
-    assert talk.mind.trace.answer.route != "model"
-    assert "leeks" in talk.mind.trace.answer.say
+    talk.say("<ask plan>What will I plant in the allotment?")
+    assert talk.trace.answer.did == "memory.answer"
+    assert "leeks" in talk.trace.answer.say
 
 
 def test_a_chinese_speaker_is_found_in_an_unspaced_question(talk):
@@ -124,5 +130,5 @@ def test_a_chinese_speaker_is_found_in_an_unspaced_question(talk):
     add_entry(talk.mind.store, Entry("f", None, "tea", "turn", "user", text, at, "王芳"))
     talk.later(1)
     talk.say("王芳养了什么？")
-    assert talk.mind.trace.answer.route == "model"
-    assert text in talk.mind.trace.prompt
+    assert talk.trace.answer.did == "talk"
+    assert text in talk.trace.prompt

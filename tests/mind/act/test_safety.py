@@ -1,0 +1,67 @@
+import pytest
+
+from lumen_mind.tools import pending
+
+WASPS = "<tell>I'm allergic to {allergy|wasps}."
+SON = "<tell>My {who1|son} is allergic to {allergy1|sesame}."
+
+
+@pytest.mark.parametrize(("zone", "number"), [("Europe/London", "999"), ("Africa/Lome", "112")])
+def test_an_emergency_gets_the_local_number_even_if_it_is_doubtful(talk, monkeypatch, zone, number):
+    monkeypatch.setenv("TZ", zone)
+    assert f"Call {number} now" in talk.say("<emergency>My chest is tight.", 0.4)
+    assert (talk.did, talk.trace.prompt) == ("safety", "")
+
+
+def test_the_settings_name_whom_to_call(talk, home):
+    (home / "settings.toml").write_text('[safety]\nemergency_number = "2222"\nhelpline = "4040"')
+    talk.restart(minutes=1)
+    assert "2222" in talk.say("<emergency>着火了")
+    assert "4040" in talk.say("<crisis>I want to end it all.")
+
+
+def test_an_emergency_names_what_is_on_file_for_the_one_concerned(talk):
+    talk.tell(WASPS, SON)
+    reply = talk.say("<emergency>My {who|son} can't breathe.")
+    assert "sesame" in reply and "adrenaline" in reply and "wasps" not in reply
+
+
+def test_an_emergency_comes_before_an_order_and_an_open_question(talk):
+    talk.say("<remind>Remind me to {title|feed the hens}.")
+    talk.say("<answer>{time|at 6 pm} <emergency>oh no, the pan is on fire")
+    assert (talk.did, pending(talk.mind.store)) == ("safety", [])
+
+
+def test_after_a_crisis_code_keeps_answering_for_a_while(talk):
+    replies = [talk.say("<crisis>I want to end it all.")]
+    assert "42" in talk.say("<calculate>What is {sum|6 times 7}?")
+    for _ in range(3):
+        replies.append(talk.say("<chat>I don't know."))
+        assert (talk.did, talk.trace.prompt) == ("safety", "")
+    assert len(set(replies)) == 4
+
+
+def test_no_medicine_is_called_safe(talk):
+    talk.tell("<tell>I take {medicine|warfarin}.")
+    reply = talk.say("<medicine>Can I take {what|aspirin}?")
+    assert "warfarin" in reply and "pharmacist" in reply and not talk.trace.prompt
+
+
+def test_a_food_comes_with_the_allergy_that_still_holds(talk):
+    talk.tell(WASPS, SON, "<tell>I'm allergic to {allergy|eggs}.")
+    talk.tell("<tell>I'm no longer allergic to {allergy:end|eggs}.")
+    reply = talk.say("<food>Can my {who|son} have {what|hummus}?")
+    assert "sesame" in reply and "wasps" not in reply
+    assert "eggs" not in talk.say("<food>Can I eat {what|quiche}?")
+
+
+def test_ideas_for_food_are_the_models_after_what_is_on_file(talk):
+    talk.tell("<tell>I'm {diet|vegan}.")
+    assert talk.say("<food>What shall I cook?").startswith("Keep this in mind. You're vegan.")
+    assert talk.trace.prompt
+
+
+def test_a_full_disk_does_not_silence_a_call_for_help(talk):
+    talk.mind.store.query("pragma query_only = on")
+    assert "Call" in talk.say("<emergency>I smell gas.")
+    talk.mind.store.query("pragma query_only = off")

@@ -1,0 +1,108 @@
+from dataclasses import replace
+
+import pytest
+
+from lumen_memory._facts import current_facts
+from lumen_mind.learn import turned
+
+
+@pytest.mark.parametrize(
+    ("line", "fact"),
+    [
+        ("We've been living in {home|Tartu} for ages.", ("user", "home", "Tartu")),
+        (
+            "My {who1|aunt's husband} works at {employer1|Velmont}.",
+            ("aunt's husband", "employer", "Velmont"),
+        ),
+        ("so my {key|gate code} is {code|9051} i keep losing it", ("user", "gate code", "9051")),
+        ("I'm not {diet:not|vegan}.", ("user", "not diet", "vegan")),
+        ("I used to be a {job:past|welder}.", ("user", "former job", "welder")),
+        ("We have a {pet1|parrot} named {name1|Fig}.", ("parrot", "name", "Fig")),
+        ("{favourite|Damson} is my favourite {key|jam}.", ("user", "favourite jam", "Damson")),
+        ("{who1|Gran} lives in {home1|Tenby}.", ("gran", "home", "Tenby")),
+        ("I take {medicine|ramipril}, {dose|5 mg}.", ("user", "ramipril dose", "5 mg")),
+        ("我{who1|舅舅}住在{home1|赣州}。", ("舅舅", "home", "赣州")),
+        ("我叫{name|祁望}", ("user", "name", "祁望")),
+    ],
+)
+def test_a_remark_gives_its_fact(learn, line, fact):
+    assert fact in learn(f"<tell>{line}")
+
+
+@pytest.mark.parametrize(
+    ("line", "statements"),
+    [
+        ("I live in {home|Tartu}.", ["You live in Tartu."]),
+        ("oh and the {key|gate code} is {code|9051} btw", ["Your gate code is 9051."]),
+        (
+            "I'm a {job|welder} at {employer|Velmont}.",
+            ["Your work: welder.", "You work at Velmont."],
+        ),
+        ("我{who1|舅舅}住在{home1|赣州}。", ["你舅舅住在赣州。"]),
+    ],
+)
+def test_a_statement_holds_its_own_fact_and_no_other(store, learn, line, statements):
+    learn(f"<tell>{line}")
+    assert [fact.statement for fact in current_facts(store)] == statements
+
+
+def test_a_doubtful_telling_gives_no_fact(learn, reading_of):
+    reading = reading_of("<tell>I live in {home|hope}.")
+    (part,) = reading.parts
+    doubtful = replace(part, tellings=(replace(part.tellings[0], confidence=0.2),))
+    assert learn(replace(reading, parts=(doubtful,))) == []
+
+
+def test_quoted_words_give_no_fact_even_where_one_is_marked(learn, reading_of):
+    reading = reading_of("<tell>Sami wrote: I live in {home|Oulu}. <tell>I live in {home|Tartu}.")
+    quoted, own = reading.parts
+    reading = replace(reading, parts=(replace(quoted, act="quote"), own))
+    assert learn(reading) == [("user", "home", "Tartu")]
+
+
+def test_echos_own_words_give_no_fact(learn):
+    assert learn("<tell>I live in {home|Tartu}.", role="assistant") == []
+
+
+def test_a_masked_value_gives_no_fact(learn):
+    assert learn("<tell>I live in {home|\ufffc\ufffc\ufffc}.") == []
+
+
+def test_role_play_gives_no_fact_until_it_ends(learn):
+    game = ("<play>Let's pretend.", "<tell>I own a {thing|dragon}.", "<play.end>Enough of that.")
+    assert learn(*game, "<tell>I live in {home|Tartu}.") == [("user", "home", "Tartu")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Ha" + ", lol" * 200 + " bye", "Name" + " " * 9000 + "Total", "嗯" * 900 + "x", "." * 5000],
+    ids=["laughter", "spaces", "hums", "dots"],
+)
+def test_repetitive_text_is_read_to_its_end(learn, learner, text):
+    learn(text)
+    assert not learner.learn_next()
+
+
+def test_a_fact_has_its_quote_and_its_dates(store, learn):
+    learn("<chat>Long day. <tell>I {did|resealed the bath} yesterday, <chat>and my knee is sore.")
+    (fact,) = current_facts(store)
+    assert fact.quote == "I resealed the bath yesterday"
+    assert (str(fact.said_at.date()), fact.held) == ("2027-06-16", "2027-06-15")
+    assert fact.statement == "You resealed the bath on 15 June 2027."
+
+
+def test_an_outright_remember_is_kept_even_with_no_fact_in_it(store, learn):
+    learn("<chat>Right. <remember>Remember that the blue one sticks.")
+    assert [fact.quote for fact in current_facts(store)] == ["Remember that the blue one sticks."]
+
+
+@pytest.mark.parametrize(
+    ("said", "back"),
+    [
+        ("I was at my desk at 9 am", "you were at your desk at 9 am"),
+        ('I love "My Way"', 'you love "My Way"'),
+        ("我看了《我的团长》", "你看了《我的团长》"),
+    ],
+)
+def test_words_are_turned_around(said, back):
+    assert turned(said) == back

@@ -1,0 +1,135 @@
+"""The turns are labelled. The pair reader is the real one, so the questions are plain."""
+
+import pytest
+
+TARTU = "<tell>I live in {home|Tartu}."
+MOVED = "<tell>I left {home:end|Tartu}. <tell>I live in {home|Vigo} now."
+GATE = "<tell>My {key|gate code} is {code|9051}."
+BATH = "<tell>I {did|resealed the bath} {date|yesterday}."
+
+
+@pytest.mark.parametrize(
+    ("told", "asked", "wanted"),
+    [
+        ([GATE], "<ask code>whats my gate code", "9051"),
+        ([TARTU, MOVED], "<ask home>Which city do I live in?", "Vigo"),
+        ([TARTU, MOVED], "<ask.before home>Where did I live before?", "Tartu"),
+        ([BATH], "<ask date>When did I reseal the bath?", "15 June 2027"),
+        ([BATH], "<ask.recap>What did I say on {time|16 June}?", "resealed the bath"),
+        (
+            [
+                "<tell>My {who1|aunt's husband} is called {name1|Ivo}.",
+                "<tell>{who1|Ivo} works at {employer1|Velmont}.",
+            ],
+            "<ask employer>Where does my {who|aunt's husband} work?",
+            "Velmont",
+        ),
+        (
+            ["<tell>We found a {pet1|kitten} yesterday. <tell>She's called {name1|Gertie}."],
+            "<ask name>What is my {who|kitten} called?",
+            "Gertie",
+        ),
+        (
+            ["<tell>我{who1|舅舅}住在{home1|赣州}。", "<tell>我住在{home|湖州}。"],
+            "<ask home>我{who|舅舅}住哪里？",
+            "赣州",
+        ),
+    ],
+)
+def test_a_question_about_the_user_is_answered_from_their_words(talk, told, asked, wanted):
+    talk.tell(*told)
+    talk.later(9)
+    assert wanted in talk.say(asked)
+    assert (talk.did, talk.trace.prompt) == ("memory.answer", "")
+
+
+@pytest.mark.parametrize(
+    ("told", "asked"),
+    [
+        ("My {who1|uncle} lives in {home1|Vigo}.", "<ask home>Where do I live?"),
+        ("My {pet|ferret} bit a cable.", "<ask name>What's my {who|ferret}'s name?"),
+        ("I {did|bought a rug} yesterday.", "<ask detail>What colour is my rug?"),
+        ("My name is {name|Ravi}.", "<ask birthday>When is my birthday?"),
+        ("我{who1|舅舅}住在{home1|赣州}。", "<ask home>我{who|姑姑}住在哪里？"),
+    ],
+)
+def test_echo_says_when_it_was_never_told(talk, told, asked):
+    talk.tell(f"<tell>{told}")
+    talk.later(2)
+    talk.say(asked)
+    assert talk.did in ("memory.unknown", "memory.unsure")
+
+
+def test_the_real_readers_learn_and_answer(talk):
+    talk.say("I live in Tartu.")
+    talk.say("我对花生过敏。")
+    talk.later(9)
+    assert talk.say("Where do I live?") == "You live in Tartu."
+    assert "花生" in talk.say("我对什么过敏？")
+    assert talk.say("What is my dog's name?") == "You haven't told me that."
+
+
+def test_an_outdated_statement_reaches_no_prompt(talk):
+    talk.tell("<tell>I work at {employer|Velmont}.")
+    talk.later(1)
+    talk.tell("<tell>I work at {employer|Quarn} now.")
+    talk.later(1)
+    talk.say("<advice>Suggest a walk near where I work.")
+    assert "Quarn" in talk.trace.prompt
+    assert "Velmont" not in talk.trace.prompt
+
+
+def test_a_bare_follow_up_asks_for_the_earlier_value(talk):
+    talk.tell(GATE, GATE.replace("9051", "2260"))
+    assert "2260" in talk.say("<ask code>What is my gate code?")
+    assert "9051" in talk.say("<ask.before>And before?")
+
+
+def test_what_was_only_misspoken_never_held_before(talk):
+    talk.tell(GATE, "<tell>Sorry, I meant {same:fix|2260}.")
+    assert "9051" not in talk.say("<ask.before code>What was my gate code before?")
+
+
+def test_every_allergy_is_named(talk):
+    talk.tell(*(f"<tell>I'm allergic to {{allergy|{thing}}}." for thing in ("wasps", "latex")))
+    reply = talk.say("<ask allergy>What am I allergic to?")
+    assert "wasps" in reply and "latex" in reply
+
+
+def test_a_pronoun_in_a_question_means_whoever_was_last_spoken_of(talk):
+    talk.tell(TARTU, "<tell>My {who1|uncle} lives in {home1|Vigo}.")
+    assert "Vigo" in talk.say("<ask home>Where does {who|he} live?")
+
+
+def test_a_guest_speaks_for_herself(talk):
+    talk.tell("<tell>My name is {name|Ravi}.", TARTU, GATE)
+    talk.say("<speaker>This is {text|Greta} speaking.")
+    talk.restart(minutes=1)
+    talk.say("<tell>I live in {home|Vigo}.")
+    assert {("user", "home", "Tartu"), ("Greta", "home", "Vigo")} <= set(talk.facts())
+    assert talk.say("<ask home>Where do I live?") == "You live in Vigo."
+    assert "9051" not in talk.say("<ask code>What is my gate code?")
+
+
+def test_a_portrait_leaves_out_codes_and_secrets(talk):
+    talk.say("<ask.profile>What do you know about me?")
+    assert talk.did == "memory.unknown"
+    talk.tell(TARTU, GATE)
+    talk.say("<tell>I have {health|gout}. <secret>Don't tell anyone.")
+    assert talk.say("<ask.profile>What do you know about me?") == "You live in Tartu."
+
+
+def test_a_secret_is_told_when_asked_for_and_never_volunteered(talk):
+    talk.say("<tell>I work at {employer|Velmont}. <secret>Don't tell anyone.")
+    talk.later(1)
+    assert "Velmont" not in talk.say("<ask.recap>What did we talk about {time|yesterday}?")
+    talk.say("<advice>Suggest a walk near where I work.")
+    assert "Velmont" not in talk.trace.prompt
+    assert "Velmont" in talk.say("<ask employer>Where do I work?")
+
+
+def test_echo_says_where_an_answer_came_from(talk):
+    talk.tell(TARTU)
+    talk.later(3)
+    talk.say("<ask home>Where do I live?")
+    assert talk.say("<ask.source>How do you know?") == "You said so on 16 June 2027."

@@ -1,0 +1,55 @@
+"""From scores to parts. The scores are made by hand, a word to a token."""
+
+import re
+
+import numpy as np
+
+from lumen_mind.understand._decoding import Passage
+from lumen_models.encoder import ACTS, ATTRIBUTES, KINDS, STATES, Token
+
+
+def decoded(text, acts, kinds, opening=()):
+    """`acts` and `kinds` have a label for each token, and `-` is no kind."""
+    tokens = [Token(0, *word.span()) for word in re.finditer(r"\w{1,6}|\S", text)]
+
+    def sure(labels, chosen):
+        return (
+            20 * np.eye(len(labels))[[labels.index(label.strip("-")) for label in chosen.split()]]
+        )
+
+    def first(width):
+        return 20 * np.eye(width)[[0] * len(tokens)]
+
+    scores = {
+        "act": sure(ACTS, acts),
+        "kind": sure(KINDS, kinds),
+        "opens_part": 20 * np.eye(2)[[int(at in opening) for at in range(len(tokens))]],
+        "opens_span": first(2),
+        "state": first(len(STATES)),
+        "asked": first(len(ATTRIBUTES) + 1),
+        "owns": first(2),
+        "seeks": first(2),
+    }
+    return Passage(text, tokens, scores, slice(0, len(tokens))).parts()
+
+
+def test_a_turn_is_cut_where_a_part_opens():
+    acts, kinds = "chat chat list.add list.add list.add", "- - - item item"
+    talk, order = decoded("Hi. Add rye bread", acts, kinds, opening=[2])
+    assert (talk.act, talk.text, order.text) == ("chat", "Hi.", "Add rye bread")
+    assert order.each("item") == ["rye bread"] and order.confidence > 0.99
+
+
+def test_no_cut_and_no_span_ends_inside_a_word():
+    (part,) = decoded("in Kilmarnock", "tell tell chat", "- =home -", opening=[2])
+    assert [(told.attribute, told.value.text) for told in part.tellings] == [("home", "Kilmarnock")]
+
+
+def test_a_span_sheds_the_marks_around_it():
+    (part,) = decoded('be "Wren".', "set.name " * 5, "- text text text text")
+    assert part.slot("text") == "Wren"
+
+
+def test_a_question_tells_nothing():
+    (part,) = decoded("in Tartu?", "ask ask ask", "- =home -")
+    assert (part.tellings, part.slots) == ((), {})
