@@ -25,9 +25,9 @@ def train_pair(options: argparse.Namespace) -> None:
     tokenizer, blocks = Tokenizer(), blocks_in(*sorted(DATA.glob("pairs/*.txt")))
     held_out = pair_task.pairs(tokenizer, blocks[::_HELD_OUT])
     del blocks[::_HELD_OUT]
-    epochs = [pair_task.pairs(tokenizer, blocks) for _ in range(options.epochs or 3)]
+    epochs = [pair_task.pairs(tokenizer, blocks) for _ in range(options.epochs or 2)]
     network = Network(options.base or "minilm-mmarco", 5, pair_task.HEADS)
-    fit(network, epochs, pair_task.loss, 1.3e-4, options.out.with_suffix(".progress"))
+    fit(network, epochs, pair_task.loss, 1.6e-4, options.out.with_suffix(".progress"))
     judged = [
         (pair, float(odds))
         for scores, batch in outputs(network, held_out)

@@ -36,7 +36,8 @@ def epoch(data: Path, rounds: Sequence[Path], public_data: Path) -> list[Turn]:
     plain = [turn for turn in ours if not turn.context]
     turns = [*ours, *public.requests(public_data)]
     turns += public.personachat(public_data, data / "personachat.labels")
-    turns += (t for block in blocks_in(*sorted(data.glob("pairs/*.txt"))) for t in _turns(block))
+    remarks = sorted([*data.glob("pairs/*-remarks.txt"), *data.glob("pairs/*-plain.txt")])
+    turns += (turn for block in blocks_in(*remarks) for turn in _turns(block))
     turns += (_run_together(plain) for _ in range(len(ours) // 22))
     return [_varied(turn, questions) for turn in turns]
 
