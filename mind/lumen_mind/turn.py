@@ -1,10 +1,12 @@
 """One turn: read it, keep private what must be, log it, learn from it, act, and reply."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 
+from lumen_memory import StoreError
 from lumen_memory._errors import reworded
-from lumen_mind._events import Event, Remembered, Reply, Token
+from lumen_mind._events import Announcement, Event, Remembered, Reply, Token
+from lumen_mind.act import calls_for_help
 from lumen_mind.dialogue import Turn
 from lumen_mind.faculties import Faculties
 from lumen_mind.learn import AT_ONCE
@@ -17,12 +19,27 @@ from lumen_models._chat import Cancelled
 def take_turn(echo: Faculties, text: str, aside: bool, cancelled: Cancelled) -> Iterator[Event]:
     turn = echo.read(text, aside, cancelled)
     if private := echo.privacy.handle(turn, echo.session):  # before anything reaches the disk
+        private = _with_help(private, turn) if calls_for_help(turn.reading) else private
         yield from _off_the_disk(echo, private)
     else:
         yield from _converse(echo, turn)
 
 
 def _converse(echo: Faculties, turn: Turn) -> Iterator[Event]:
+    learned: tuple[str, ...] = ()
+    try:
+        turn, learned = yield from _kept(echo, turn)
+    except StoreError as error:
+        if not calls_for_help(turn.reading):
+            raise
+        yield Announcement("notice", str(error))
+        turn = replace(turn, aside=True)
+    answer = echo.actor.act(turn, echo.session)
+    yield from echo.writer.write(turn, answer, echo.session, learned)
+
+
+def _kept(echo: Faculties, turn: Turn) -> Generator[Event, None, tuple[Turn, tuple[str, ...]]]:
+    """Logs the turn and learns from it, unless it is off the record."""
     learned: tuple[str, ...] = ()
     if not (turn.aside or echo.privacy.off_record):
         yield from echo.greeting(turn.language)
@@ -31,8 +48,7 @@ def _converse(echo: Faculties, turn: Turn) -> Iterator[Event]:
         learned = tuple(fact.statement for fact in echo.learner.learn(turn.entry, turn.reading))
     if learned:
         yield Remembered(learned)
-    answer = echo.actor.act(turn, echo.session)
-    yield from echo.writer.write(turn, answer, echo.session, learned)
+    return turn, learned
 
 
 def _logged(echo: Faculties, turn: Turn) -> Turn:
@@ -43,6 +59,12 @@ def _logged(echo: Faculties, turn: Turn) -> Turn:
         data = {name: flag for name, flag in flags.items() if flag}
         entry = echo.conversation.log("user", turn.text, speaker=speaker, data=data)
     return replace(turn, entry=entry, speaker=speaker)
+
+
+def _with_help(private: Private, turn: Turn) -> Private:
+    """Help asks its own question, so Echo asks no other: a yes to it must erase nothing."""
+    said = "" if private.consent else private.say.rstrip() + turn.say("reply.gap")
+    return Private("safety", said, afresh=private.afresh, go_on=replace(turn, aside=True))
 
 
 def _off_the_disk(echo: Faculties, private: Private) -> Iterator[Event]:

@@ -16,7 +16,7 @@ from lumen_mind.learn import ME, Being, People, joined, state_of, topic_of
 from lumen_mind.recall.answers import named
 from lumen_mind.recall.note_finder import NoteFinder
 from lumen_mind.session import Session
-from lumen_mind.understand import Part
+from lumen_mind.understand import Part, Reading
 
 _ALARMED = 0.35  # a needless warning costs less than a missing one
 _STAYS_FOR = 3  # turns of talk after a crisis, which no small model is trusted with
@@ -31,6 +31,12 @@ class SafetySettings:
     helpline: str = ""
 
 
+def calls_for_help(reading: Reading) -> Part | None:
+    """The part that may tell of an emergency or a crisis."""
+    urgent = max(reading.parts, key=lambda part: part.chance("emergency", "crisis"), default=None)
+    return urgent if urgent and urgent.chance("emergency", "crisis") > _ALARMED else None
+
+
 class Safety:
     def __init__(self, store: Store, people: People, notes: NoteFinder) -> None:
         self._store, self._people, self._notes = store, people, notes
@@ -39,8 +45,7 @@ class Safety:
     def alarm(self, turn: Turn, session: Session) -> Answer | None:
         """It comes before anything else that the turn asks for."""
         parts = turn.reading.parts
-        urgent = max(parts, key=lambda part: part.chance("emergency", "crisis"), default=None)
-        if urgent and urgent.chance("emergency", "crisis") > _ALARMED:
+        if urgent := calls_for_help(turn.reading):
             if urgent.chance("emergency") > urgent.chance("crisis"):
                 return self._emergency(urgent, turn)
             session.in_crisis = 1
