@@ -20,7 +20,7 @@ _CONFIDING = ("private", "record.off")
 # Chances. Above the first Echo does as it is asked, and above the second it asks whether to.
 _SURE, _POSSIBLE = 0.6, 0.25
 _TALK = ("chat", "yes", "no", "secret", "refrain")
-_WANTS_A_REPLY = ("world", "advice", "explain", "food", "medicine", "emergency", "crisis", "ask")
+_NEEDS_NO_REPLY = (*_TALK, *_CONFIDING, *FORGETTING, "tell", "remember", "quote", "record.on")
 _WORTH_KEEPING = 240  # characters of a message, beside the request in it
 
 
@@ -66,34 +66,38 @@ class Privacy:
         tells = (
             any(o.tellings or len(content_words(o.text)) > 1 for o in rest) or len(part.text) > 50
         )
+        not_kept = Private("private", turn.say("privacy.not_kept"))
+
+        def answered(private: Private, later: Turn) -> Private:
+            if all(other.act in _NEEDS_NO_REPLY for other in rest):
+                return private
+            return _then(private, replace(turn, aside=True), later)
+
         if part.chance(*_CONFIDING) <= _SURE:
             consent = Consent(
-                lambda _: Private("private", turn.say("privacy.not_kept")),
+                partial(answered, not_kept),
                 lambda later: Private("private", go_on=replace(turn, cancelled=later.cancelled)),
             )
             return Private("private", turn.say("privacy.unsure"), consent)
-        if part.act == "record.off" or not tells:
-            return self._switch(True, turn)
-        if any(other.act in _WANTS_A_REPLY for other in rest):
-            said = turn.say("privacy.not_kept") + turn.say("reply.gap")
-            return Private("private", said, go_on=replace(turn, aside=True))
-        return Private("private", turn.say("privacy.not_kept"))
+        lasts = part.act == "record.off" or not tells
+        return answered(self._switch(True, turn) if lasts else not_kept, turn)
 
     def _forget(self, part: Part, turn: Turn, session: Session) -> Private | None:
         plan, is_sure = self._targets.plan(part, turn, session), part.chance(*FORGETTING) > _SURE
         if not (plan or is_sure):
             return None
         rest = self._rest(part, turn, plan) if is_sure else turn
-        return self._offered(make_offer(plan, turn.language), rest, kept_anyway=is_sure)
+        offered = self._offered(make_offer(plan, turn.language), rest, kept_anyway=is_sure)
+        # With nothing on file to go by, whatever the rest tells may be the secret.
+        if rest and not (offered.consent or rest.reading.of("tell", "remember", "chat")):
+            return _then(offered, rest, turn)
+        return offered
 
     def _offered(self, offer: Offer, rest: Turn | None, *, kept_anyway: bool = False) -> Private:
         """`rest` is handled after a no, and with `kept_anyway` after a yes too."""
 
         def go_on(private: Private, turn: Turn) -> Private:
-            if not rest or private.consent:
-                return private
-            said = private.say + turn.say("reply.gap")
-            return replace(private, say=said, go_on=replace(rest, cancelled=turn.cancelled))
+            return _then(private, rest, turn) if rest and not private.consent else private
 
         def on_yes(plan: Plan, turn: Turn) -> Private:
             done = self._offered(accept_offer(self._store, plan, turn.language), None)
@@ -118,6 +122,12 @@ class Privacy:
         reading = self._reader.read(kept)
         says_something = len(reading.of(*_TALK)) < len(reading.parts) or len(kept) > _WORTH_KEEPING
         return replace(turn, reading=reading) if says_something else None
+
+
+def _then(private: Private, rest: Turn, now: Turn) -> Private:
+    """`rest` is handled after it, in the turn `now`."""
+    said = private.say + now.say("reply.gap")
+    return replace(private, say=said, go_on=replace(rest, cancelled=now.cancelled))
 
 
 def _likeliest(turn: Turn, acts: tuple[str, ...]) -> Part | None:
