@@ -9,7 +9,7 @@ from lumen_memory._words import content_words, sentences
 from lumen_memory.forget import Plan
 from lumen_mind.dialogue import Turn
 from lumen_mind.learn import Learner
-from lumen_mind.privacy._targets import FORGETTING, Targets
+from lumen_mind.privacy._targets import FORGETTING, Targets, taken_back
 from lumen_mind.privacy.offer import Offer, accept_offer, decline_offer, make_offer
 from lumen_mind.recall.answers import Answers
 from lumen_mind.recall.lookup import Lookup
@@ -86,6 +86,8 @@ class Privacy:
         plan, is_sure = self._targets.plan(part, turn, session), part.chance(*FORGETTING) > _SURE
         if not (plan or is_sure):
             return None
+        if not plan and taken_back(part, turn):
+            return Private("forget", turn.say("forget.not_kept"))
         rest = self._rest(part, turn, plan) if is_sure else turn
         offered = self._offered(make_offer(plan, turn.language), rest, kept_anyway=is_sure)
         # With nothing on file to go by, whatever the rest tells may be the secret.
@@ -113,6 +115,7 @@ class Privacy:
         """The message's other sentences, if they say something, and do not hold the secret."""
         secrets = {*content_words(" ".join([*plan.secrets, part.slot("what"), part.slot("who")]))}
         asking = [each.span for each in turn.reading.parts if each.chance(*FORGETTING) > _POSSIBLE]
+        asking += taken_back(part, turn)
         kept = " ".join(
             turn.text[start:end]
             for start, end in sentences(turn.text)

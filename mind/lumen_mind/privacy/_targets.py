@@ -22,7 +22,7 @@ from lumen_mind.learn import DEPENDENT, ME, Learner, attribute_of, bare, is_pron
 from lumen_mind.recall.answers import Answers
 from lumen_mind.recall.lookup import Lookup, Query
 from lumen_mind.session import Session
-from lumen_mind.understand import Part
+from lumen_mind.understand import Part, Span
 
 FORGETTING = ("forget", "forget.last", "forget.all")
 _MAY_BE_MEANT = -2.5  # log-odds; Echo names what it found, and asks
@@ -44,6 +44,10 @@ class Targets:
             return plan_for_everything(self._store)
         if named:
             return self._named(named, turn, session)
+        if values := taken_back(part, turn):
+            alike = ((f, v) for v in values for f in plan_for_words(self._store, v.text).facts)
+            same = [fact for fact, value in alike if folded(fact.value) == folded(value.text)]
+            return plan_for_facts(self._store, same)
         if act == "forget" and (plan := self._named(part, turn, session)):
             return plan
         return self._last(session)
@@ -119,6 +123,15 @@ class Targets:
             return self._with_their_clauses(facts)
         beside = self._with_their_clauses(facts)
         return [fact for fact in beside if fact in facts or attribute_of(fact) in DEPENDENT]
+
+
+def taken_back(part: Part, turn: Turn) -> list[Span]:
+    """The values told earlier in this very turn, if the request names nothing else."""
+    named = any(_what(each) or _who(each) for each in (part, *turn.reading.of(*FORGETTING)))
+    if named or max(FORGETTING, key=part.chance) == "forget.all":
+        return []
+    values = (told.value for each in turn.reading.parts for told in each.tellings)
+    return [value for value in values if value.start < part.span.start]
 
 
 def _what(part: Part) -> str:
