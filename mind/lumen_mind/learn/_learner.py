@@ -153,8 +153,8 @@ class Learner:
 
     def _slip(self, entry: Entry, told: Told, wrong: list[str]) -> Fact | None:
         """It was said, or recalled, in the last few turns, or else it is the value denied."""
-        known = self._known_of(told.claim)
-        recent = [f for f in known if any(folded(value) == folded(f.value) for value in wrong)]
+        denied = ((f, v) for v in wrong for f in self._known_of(replace(told.claim, value=v)))
+        recent = [fact for fact, value in denied if folded(value) == folded(fact.value)]
         for earlier in islice(ancestry(self._store, entry.parent), 4):
             if recent:
                 break
@@ -201,8 +201,9 @@ class Learner:
 
 
 def _outranks(fact: Fact, entry: Entry) -> bool:
-    """Imported history does not undo what was said or edited since."""
-    return bool(entry.batch or fact.how == "edited") and entry.at < fact.said_at
+    """An import or a paste is learned late, and does not undo what was said or edited since."""
+    is_late = entry.batch or len(entry.text) > AT_ONCE
+    return bool(is_late or fact.how == "edited") and entry.at < fact.said_at
 
 
 def fact_id(entry: Entry, span: tuple[int, int]) -> str:
