@@ -20,7 +20,7 @@ from lumen_memory._store import Store
 from lumen_memory._words import content_words, folded, is_chinese, shortened
 from lumen_memory.queries import facts_on
 from lumen_mind.dialogue import Answer, Turn
-from lumen_mind.learn import as_sentence, turned
+from lumen_mind.learn import as_sentence, is_name_of, turned
 from lumen_mind.reply.style import Style
 from lumen_mind.session import Session
 from lumen_mind.tools import undoable
@@ -88,12 +88,9 @@ class Instructions:
         """Who says this turn. Until the owner has a name, whoever gives theirs is the owner."""
         for part in turn.reading.of("speaker"):
             if part.confidence > 0.7 and (name := part.slot("text").title()):
-                own = (
-                    folded(fact.value) for fact in facts_on(self._store, [USER], ["name"], newest=9)
-                )
-                is_owner = folded(name) in word_class("myself") or all(
-                    folded(name) in o for o in own
-                )
+                own = facts_on(self._store, [USER], ["name"], newest=9)
+                is_owner = all(is_name_of(name, fact.value) for fact in own)
+                is_owner |= folded(name) in word_class("myself")
                 session.speaker = None if is_owner else name
         return session.speaker
 
