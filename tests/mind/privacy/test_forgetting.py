@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from lumen_mind._events import Forgot
@@ -108,11 +110,10 @@ def test_only_a_plain_yes_in_the_next_turn_erases(talk, answer, confidence):
 
 def test_a_yes_after_a_reminder_rang_or_in_an_aside_erases_nothing(talk):
     talk.tell(OBOE)
-    talk.say("<timer>Set a timer for {time|5 minutes}.")
+    talk.say("<remind>Remind me {time|in 5 minutes} to {title|stir the jam}.")
     talk.say(FORGET_OBOE)
     talk.say("<yes>yes", aside=True)
-    clock = talk.mind.store.clock
-    talk.mind.store.clock = type(clock)(pending(talk.mind.store)[0].due)
+    talk.mind.store.clock.set_time(pending(talk.mind.store)[0].due + timedelta(minutes=1))
     assert talk.mind.due()
     talk.agree()
     assert is_untouched(talk)
@@ -233,7 +234,8 @@ def test_a_doubtful_wish_is_ordinary_talk_after_a_no(talk):
     ("what", "answer"), [("oboe", "<yes>yes"), ("oboe", "<no>no"), ("zither", "")]
 )
 def test_an_order_beside_a_wish_is_carried_out(talk, files_holding, what, answer):
-    talk.tell(OBOE)
+    if answer:
+        talk.tell(OBOE)
     talk.labelled(order := "<remind>Remind me {time|at 5 pm} to {title|feed the hens}.")
     talk.say(f"<forget>Please drop the {{what|{what}}}. {order}")
     if answer:
