@@ -54,7 +54,7 @@ class Actor:
         parts = turn.reading.parts
         if len(turn.text) > LONGEST_REQUEST:
             return self._talk(turn, session)
-        if all(part.act in _FOR_AN_EXTENSION for part in parts) and (
+        if all(part.act in _FOR_AN_EXTENSION and not part.slot("task") for part in parts) and (
             answer := self._extend(turn, session)
         ):
             return answer
