@@ -26,7 +26,8 @@ def readings(draw):
         first += len(span) - len(span.lstrip())
         return Span(first, first + len(span.strip()), span.strip()) if span.strip() else None
 
-    for start, end in ((0, cut), (cut, len(text))):
+    stretches = [(start, end) for start, end in ((0, cut), (cut, len(text))) if start < end]
+    for start, end in stretches:
         if not (words := text[start:end].strip()):
             continue
         start = text.index(words, start)
@@ -41,7 +42,7 @@ def readings(draw):
                 attribute,
                 value,
                 draw(st.sampled_from(STATES + ["now"] * 5)),
-                span_in(0, len(text)) if draw(st.booleans()) else None,
+                span_in(*draw(st.sampled_from(stretches))) if draw(st.booleans()) else None,
                 span_in(start, end) if draw(st.booleans()) else None,
             )
             for attribute in draw(st.lists(attributes, max_size=3 * (act in ("tell", "remember"))))

@@ -124,7 +124,8 @@ class _Owners:
         if same := [being for being in known if is_name_of(name, being.name)]:
             return same[0]
         alike = [b for b in known if links(b.tie) == links(words) or is_name_of(words, b.name)]
-        renames = names[0].state in ("fix", "wrong") or links(words)[-1].one_at_a_time
+        renames = names[0].state in ("fix", "wrong")
+        renames |= any(link.one_at_a_time for link in links(words)[-1:])
         if free := [being for being in alike if renames or not being.name or not being.tie]:
             return Being(free[-1].subjects, free[-1].tie, name)
         tie = self._new(span, owned=True).subject

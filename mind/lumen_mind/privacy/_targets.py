@@ -102,7 +102,8 @@ class Targets:
     def _likeliest(self, query: Query, what: str) -> Plan:
         """The remark that the words are most like, or else the user's sentences that hold them."""
         words = {*content_words(what)}
-        for evidence in self._lookup.find(query):
+        found = self._lookup.find(query)
+        for evidence in sorted(found, key=lambda e: not words <= {*content_words(e.remark.text)}):
             remark = evidence.remark
             if evidence.odds > _MAY_BE_MEANT or (words and words <= {*content_words(remark.text)}):
                 holding = [f for f in remark.facts if words & {*content_words(f.quote)}]

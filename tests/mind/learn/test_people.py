@@ -45,6 +45,10 @@ def test_a_pronoun_that_means_nobody_gives_the_user_no_fact(learn):
     assert learn("<tell>{who1|She} keeps {hobby1|bees}.") == []
 
 
+def test_an_owner_that_is_only_a_particle_stops_no_learning(learn):
+    assert learn("<tell>猫{who1|的}名字是{name1|团子}", SON)[-1] == ("son", "name", "Ollie")
+
+
 def test_a_misheard_name_is_put_right(learn, learner):
     learn(SON, "<tell>Sorry, my {who1|son} is {name1:fix|Olly}.")
     assert [being.name for being in learner.people.all()] == ["Olly"]
