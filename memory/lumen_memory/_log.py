@@ -12,6 +12,7 @@ from lumen_memory._errors import StoreError
 from lumen_memory._store import Store, new_id
 
 MAX_TURN_CHARACTERS = 100_000
+SECRET = "secret"  # in a turn's data: it is never volunteered
 # Forgotten characters are overwritten in place, so that offsets into a text stay true and two
 # replicas that forgot different parts of it can merge.
 MASK = "\ufffc"

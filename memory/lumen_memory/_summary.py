@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lumen_memory._log import MASK, Entry
+from lumen_memory._log import MASK, SECRET, Entry
 from lumen_memory._store import Store
 from lumen_memory._words import sentences, shortened, terms
 
@@ -45,6 +45,7 @@ def choose_sentences(store: Store, entries: Sequence[Entry], limit: int) -> tupl
 def _candidates(store: Store, entries: Sequence[Entry]) -> list[_Candidate]:
     # A finished task's result is a `tool` entry, and belongs on the card too.
     told = [e for e in entries if (e.kind, e.role) == ("turn", "user") or e.data.get("on_card")]
+    told = [entry for entry in told if not entry.data.get(SECRET)]
     rows = store.query(
         "select distinct entry from facts where entry in (select value from json_each(?))",
         [json.dumps([entry.id for entry in told])],

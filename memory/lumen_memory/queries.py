@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from lumen_memory._facts import Fact, select_facts
-from lumen_memory._log import Entry
+from lumen_memory._log import SECRET, Entry, get_entry
 from lumen_memory._store import Store
 
 _AMONG = "in (select value from json_each(?))"
@@ -13,6 +13,11 @@ _AMONG = "in (select value from json_each(?))"
 
 def has_entries(store: Store) -> bool:
     return bool(store.value("select 1 from entries limit 1"))
+
+
+def is_secret(store: Store, fact: Fact) -> bool:
+    entry = get_entry(store, fact.entry)
+    return bool(entry and entry.data.get(SECRET))
 
 
 def unlearned(store: Store, longest: int | None = None) -> str | None:

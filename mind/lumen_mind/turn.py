@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from lumen_memory import StoreError
 from lumen_memory._errors import reworded
+from lumen_memory._log import SECRET
 from lumen_mind._events import Announcement, Event, Remembered, Reply, Token
 from lumen_mind.act import calls_for_help
 from lumen_mind.dialogue import Turn
 from lumen_mind.faculties import Faculties
 from lumen_mind.learn import AT_ONCE
-from lumen_mind.recall.answers import SECRET
 from lumen_mind.session import Private
 from lumen_mind.understand import CUE
 from lumen_models._chat import Cancelled

@@ -7,12 +7,13 @@ from datetime import datetime
 from lumen_common import say
 from lumen_memory._embedder import Vectors
 from lumen_memory._facts import Fact, get_fact, select_facts
-from lumen_memory._log import Entry, get_entry, speakers
+from lumen_memory._log import SECRET, Entry, get_entry, speakers
 from lumen_memory._recall.query import speakers_named
 from lumen_memory._search import Hit, Searcher
 from lumen_memory._store import Store
 from lumen_memory._when import Period, find_periods, format_date, made_absolute, with_dates
 from lumen_memory._words import is_chinese, sentences, shortened, terms
+from lumen_memory.queries import is_secret
 from lumen_mind.cues import Cues
 from lumen_mind.recall.excerpts import excerpts, sentence_chances, softmax
 from lumen_mind.recall.notes import BY_CODE, Count, Note, Piece
@@ -117,7 +118,7 @@ class NoteFinder:
         return [
             self.of_fact(fact, "a suggestion should suit it")
             for fact in facts
-            if cues.food or fact.entry not in seen
+            if cues.food or not (fact.entry in seen or is_secret(self._store, fact))
         ]
 
     def _asked(self, text: str, cues: Cues) -> _Asked:
@@ -138,10 +139,11 @@ class NoteFinder:
             ]
         if hit.kind == "fact":
             fact = get_fact(self._store, hit.ref)
-            note = fact and fact.current and self.of_fact(fact, why)
+            is_open = fact and fact.current and not is_secret(self._store, fact)
+            note = self.of_fact(fact, why) if fact and is_open else None
             return [note] if note and note.own_voice else []  # a speaker's facts come as turns
         entry = get_entry(self._store, hit.ref)
-        if not entry or entry.data.get(BY_CODE):
+        if not entry or entry.data.get(BY_CODE) or entry.data.get(SECRET):
             return []
         if entry.role == "assistant" and not entry.speaker and not replies:
             return []

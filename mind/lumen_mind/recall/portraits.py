@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from lumen_memory._facts import Fact
-from lumen_memory._log import get_entry
 from lumen_memory._store import Store
-from lumen_memory.queries import facts_on, pinned_facts
+from lumen_memory.queries import facts_on, is_secret, pinned_facts
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import ME, Being, People, joined, state_of, topic_of
-from lumen_mind.recall.answers import SECRET, unknown
+from lumen_mind.recall.answers import unknown
 from lumen_mind.recall.note_finder import NoteFinder
 
 _MOST = 7
@@ -29,7 +27,7 @@ def portrait(
         named = (being.subject for being in people.all() if being.tie and being.name)
         facts[_MOST - 2 : _MOST - 2] = facts_on(store, list(named), ["name"], newest=50)[:2]
     facts = facts or facts_on(store, subjects, ["", "did", "event"], newest=3)
-    shown = {fact.statement: fact for fact in facts if not _is_secret(store, fact)}
+    shown = {fact.statement: fact for fact in facts if not is_secret(store, fact)}
     if not (chosen := list(shown.values())[:_MOST]):
         return (
             Answer("memory.unknown", turn.say("recall.nothing_yet"))
@@ -42,8 +40,3 @@ def portrait(
         [notes.of_fact(fact, "part of the portrait") for fact in chosen],
         cue="memory",
     )
-
-
-def _is_secret(store: Store, fact: Fact) -> bool:
-    entry = get_entry(store, fact.entry)
-    return bool(entry and entry.data.get(SECRET))

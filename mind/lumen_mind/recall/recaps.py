@@ -13,7 +13,6 @@ from lumen_memory._words import shortened
 from lumen_memory.queries import entries_between
 from lumen_mind._conversation import Conversation
 from lumen_mind.dialogue import Answer, Turn
-from lumen_mind.recall.answers import SECRET
 from lumen_mind.recall.notes import Note
 from lumen_mind.understand import Part
 
@@ -34,7 +33,6 @@ def recap(part: Part, turn: Turn, store: Store, conversation: Conversation) -> A
             return Answer("memory.answer", card.text, [Note(card.text, kind="card", ref=card.id)])
         if card:
             entries = [entry for source in card.sources if (entry := get_entry(store, source))]
-    entries = [entry for entry in entries if not entry.data.get(SECRET)]
     text, sources = choose_sentences(store, entries, CARD_CHARACTERS)
     if not (quoted := [entry for entry in entries if entry.id in sources]):
         return Answer("memory.unknown", turn.say("recall.no_talk"))

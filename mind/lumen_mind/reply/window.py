@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 
 from lumen_common import Language, say
 from lumen_memory._cards import CARD_CHARACTERS
@@ -11,6 +11,7 @@ from lumen_memory._log import Entry
 from lumen_memory._records import INSTRUCTION, identity, records
 from lumen_memory._store import Store
 from lumen_memory._summary import choose_sentences
+from lumen_memory.queries import is_secret
 from lumen_mind._conversation import Conversation
 from lumen_mind.recall.notes import BY_CODE
 from lumen_mind.recall.quotes import language_of, quote_of
@@ -79,16 +80,6 @@ class Window:
 
     def turns_in_view(self) -> set[str]:
         return {turn for exchange in self.exchanges for turn in exchange.turns}
-
-    def nth_exchange(self, position: int) -> tuple[str, str] | None:
-        """What was said and answered in a turn: 1 is the first, and -1 the last."""
-        turns = [entry for entry in self._conversation.path() if entry.kind == "turn"]
-        pairs = [
-            (a.shown, b.shown)
-            for a, b in pairwise(turns)
-            if (a.role, b.role) == ("user", "assistant")
-        ]
-        return pairs[position - (position > 0)] if abs(position) <= len(pairs) else None
 
     def amend_reply(self, entry: str, text: str) -> None:
         """For a reply that was cut short, if it is in the window."""
@@ -182,6 +173,7 @@ class Window:
             "current",
             [USER, *_CORE_TOPICS],
         )
+        core = [fact for fact in core if not is_secret(store, fact)]
         core.sort(key=lambda fact: not fact.pinned)
         names = [fact for fact in core if (fact.subject, fact.topic) == (USER, "name")][-1:]
         quotes = {fact: quote_of(store, fact, language) for fact in core if fact not in names}

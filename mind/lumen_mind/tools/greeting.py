@@ -12,10 +12,10 @@ from lumen_memory._settings import load_section, save_setting
 from lumen_memory._store import Store
 from lumen_memory._when import find_periods
 from lumen_memory._words import shortened, terms
+from lumen_memory.queries import is_secret
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order
 from lumen_mind.tools.schedule.items import described, on_days
-from lumen_mind.tools.schedule.plans import is_secret
 
 _YEARLY_WORDS, _YEARLY_AT_MOST = "birthday born anniversary 生日 出生 纪念", 500
 _YEARLY_OR_DUE = (

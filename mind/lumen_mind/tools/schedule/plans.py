@@ -5,18 +5,13 @@ from datetime import date
 
 from lumen_common.times import starts
 from lumen_memory._facts import Fact, facts_held
-from lumen_memory._log import get_entry
 from lumen_memory._store import Store
+from lumen_memory.queries import is_secret
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, best_matches
 from lumen_mind.tools.schedule.adding import Adder, Draft
 from lumen_mind.tools.schedule.items import Item, on_days
 from lumen_mind.tools.wording import moment_name
-
-
-def is_secret(store: Store, fact: Fact) -> bool:
-    entry = get_entry(store, fact.entry)
-    return bool(entry and entry.data.get("secret"))
 
 
 def mentioned(store: Store, first: date, last: date, known: list[Item]) -> list[Fact]:
