@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from lumen_common.numbers import ordinal
+from lumen_memory._log import speakers
 from lumen_memory._store import Store
 from lumen_memory.queries import facts_from
 from lumen_mind._conversation import Conversation
@@ -103,7 +104,13 @@ class Inquiries:
             return None
         if not turn.aside and any(not exchange.turns for exchange in self._window.exchanges):
             return None  # what was said off the record is in the window alone
-        return self._answers.from_documents(query, turn) or answer
+        if found := self._answers.from_documents(query, turn):
+            return found
+        if not query.is_about_the_user and speakers(self._store):
+            notes = self.notes_for(turn, session)
+            if any(note.kind == "turn" and not note.own_voice for note in notes):
+                return None  # other people spoke of it, and the chat model reads their words
+        return answer
 
     def _portrayed(self, part: Part, turn: Turn) -> list[Being]:
         if who := part.slot("who"):
