@@ -10,7 +10,16 @@ from hypothesis import settings
 
 from lumen_memory._clock import Clock
 from lumen_memory._store import Store
-from lumen_mind.understand import PairReader, Part, Reader, Reading, Span, Telling, load_readers
+from lumen_mind.understand import (
+    PairReader,
+    Part,
+    Reader,
+    Reading,
+    Span,
+    Telling,
+    Verdict,
+    load_readers,
+)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -107,31 +116,57 @@ def _part(turn, part, end, spans, confidence):
     return Part(act, span, slots, tellings, part.attributes[0], {act: confidence})
 
 
-@pytest.fixture
-def labelled(monkeypatch, reading_of):
-    """Returns a line's text, which from then on is read as the line's markup says.
+class Labels:
+    """Stands in for both readers where a test gives the labels, so it can't hang on the weights."""
 
-    It ends no fact but those that it marks as ended, so a test does not hang on the weights.
-    A line without markup goes to the real readers.
-    """
-    given, really_read, really_ends = {}, Reader.read, PairReader.ends
+    def __init__(self, reading_of):
+        self._reading_of, self._given, self._asked = reading_of, {}, set()
 
-    def read(reader, text, context=""):
-        return given.get(text) or really_read(reader, text, context)
-
-    def ends(pairs, value, told_in, later):
-        return 0.0 if later in given else really_ends(pairs, value, told_in, later)
-
-    def label(line, confidence=1.0):
+    def __call__(self, line, confidence=1.0):
+        """Returns the text of a Reading or a line of markup, which is read so from now on."""
         if isinstance(line, str) and not line.startswith("<"):
+            self._asked = set()
             return line
-        reading = reading_of(line, confidence) if isinstance(line, str) else line
-        given[reading.text] = reading
+        reading = self._reading_of(line, confidence) if isinstance(line, str) else line
+        self._given[reading.text] = reading
+        self._asked = {part.attribute for part in reading.parts} - {""}
         return reading.text
 
-    monkeypatch.setattr(Reader, "read", read)
-    monkeypatch.setattr(PairReader, "ends", ends)
-    return label
+    def read(self, text, context=""):
+        return self._given.get(text)
+
+    def ends(self, value, told_in, later):
+        """A labelled turn ends only the facts that it marks as ended."""
+        return 0.0 if later in self._given else None
+
+    def answers(self, question, remark):
+        """Any value of the attribute that was last asked for answers, whoever's it is."""
+        if not self._asked:
+            return None
+        parts = (part for reading in self._given.values() for part in reading.parts)
+        for told in (told for part in parts for told in part.tellings):
+            if told.attribute in self._asked and (at := remark.find(told.value.text)) >= 0:
+                return Verdict(3.0, Span(at, at + len(told.value.text), told.value.text))
+        return Verdict(-6.0, Span(0, len(remark), remark))
+
+
+@pytest.fixture
+def labelled(monkeypatch, reading_of):
+    """What it has not been given labels for goes to the real readers."""
+    labels = Labels(reading_of)
+
+    def stand_in(owner, name):
+        real = getattr(owner, name)
+
+        def method(reader, *arguments):
+            given = getattr(labels, name)(*arguments)
+            return real(reader, *arguments) if given is None else given
+
+        monkeypatch.setattr(owner, name, method)
+
+    for owner, name in ((Reader, "read"), (PairReader, "ends"), (PairReader, "answers")):
+        stand_in(owner, name)
+    return labels
 
 
 @pytest.fixture

@@ -114,7 +114,7 @@ def test_a_paste_larger_than_the_context_is_kept_whole_and_answered(talk):
     assert talk.say(paste)
     assert talk.turns()[0] == paste
     talk.later(1)
-    assert "water butt" in talk.say("<ask place>Where is my spare key?")
+    assert "water butt" in talk.say("<ask>Where is my spare key?")
     with pytest.raises(StoreError, match="100,000"):
         talk.say("x" * (MAX_TURN_CHARACTERS + 1))
 

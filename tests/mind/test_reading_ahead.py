@@ -68,7 +68,7 @@ def test_what_is_added_at_enter(drafted, sent, shown):
 def test_a_date_in_the_last_words_has_notes_read_again_only_if_it_is_asked(talk, ending, dated):
     hear_ruth(talk)
     talk.mind.read_ahead("What does Ruth make from her quinces", never)
-    talk.say(f"<ask{' date' * dated}>What does Ruth make from her {ending}")
+    talk.say(f"<ask{'.since' * dated}>What does Ruth make from her {ending}")
     assert ("2027): My quinces go into a jelly" in talk.trace.prompt) == dated
 
 

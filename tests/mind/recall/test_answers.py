@@ -1,5 +1,3 @@
-"""The turns are labelled. The pair reader is the real one, so the questions are plain."""
-
 import pytest
 
 TARTU = "<tell>I live in {home|Tartu}."
