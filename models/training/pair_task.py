@@ -23,9 +23,9 @@ class Pair:
     span: tuple[int, int] | None = None  # the first and last token of the answer
 
 
-def pairs(tokenizer: Tokenizer, blocks: Sequence[Block]) -> list[Pair]:
-    """The unrelated remarks are drawn anew at each call."""
-    found = (pair for block in blocks for pair in _pairs(tokenizer, block, blocks))
+def pairs(tokenizer: Tokenizer, blocks: Sequence[Block], *, far: bool = True) -> list[Pair]:
+    """With `far`, unrelated remarks are added, which are drawn anew at each call."""
+    found = (pair for block in blocks for pair in _pairs(tokenizer, block, blocks if far else []))
     return [pair for pair in found if len(pair.ids) <= MAX_TOKENS]
 
 
@@ -46,8 +46,8 @@ def _pairs(tokenizer: Tokenizer, block: Block, blocks: Sequence[Block]) -> Itera
         yield pair("answers", question, told.text, True, answer)
     for question in block.unanswered:
         yield pair("answers", question, told.text, False)
-    if block.answered:
-        others = [_unrelated(block, blocks).told.text, *block.idle * (random.random() < 0.3)]
+    if block.answered and blocks:
+        others = [_unrelated(block, blocks).told.text, *block.idle * (random.random() < 0.2)]
         for other in others:
             yield pair("answers", random.choice(block.answered)[0], other, False)
     if not told.marks:
@@ -57,7 +57,7 @@ def _pairs(tokenizer: Tokenizer, block: Block, blocks: Sequence[Block]) -> Itera
         yield pair("ends", fact, later.text, True)
     for later in block.keeping:
         yield pair("ends", fact, later.text, False)
-    if random.random() < 0.6:
+    if blocks and block.ending and random.random() < 0.6:
         far = _unrelated(block, blocks)
         yield pair("ends", fact, random.choice([*far.ending, far.told]).text, False)
 

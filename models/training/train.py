@@ -11,6 +11,7 @@ import turn_task
 from fitting import fit, outputs
 from markup import Turn
 from network import Network
+from plain_pairs import plain_blocks
 from remarks import blocks_in
 
 from lumen_models.encoder import MAX_TOKENS, Tokenizer
@@ -25,7 +26,15 @@ def train_pair(options: argparse.Namespace) -> None:
     tokenizer, blocks = Tokenizer(), blocks_in(*sorted(DATA.glob("pairs/*.txt")))
     held_out = pair_task.pairs(tokenizer, blocks[::_HELD_OUT])
     del blocks[::_HELD_OUT]
-    epochs = [pair_task.pairs(tokenizer, blocks) for _ in range(options.epochs or 2)]
+    turns = turn_data.written(*sorted(DATA.glob("turns/1/*.txt")))
+    held_out += pair_task.pairs(tokenizer, plain_blocks(turns[::_HELD_OUT], 0.5), far=False)
+    del turns[::_HELD_OUT]
+    # Remarks with idle talk are the longest, and the least like what people say.
+    epochs = [
+        pair_task.pairs(tokenizer, [b for n, b in enumerate(blocks) if not b.idle or (n + at) % 2])
+        + pair_task.pairs(tokenizer, plain_blocks(turns, 0.55), far=False)
+        for at in range(options.epochs or 2)
+    ]
     network = Network(options.base or "minilm-mmarco", 5, pair_task.HEADS)
     fit(network, epochs, pair_task.loss, 1.6e-4, options.out.with_suffix(".progress"))
     judged = [
