@@ -157,7 +157,7 @@ class Mind:
         said = self._catching_up.take_in_changes()
         for announcement in self._toolbox.due():
             if announcement.kind == "result" and not self.presence.off_record:
-                self.conversation.log("assistant", announcement.text)
+                self.conversation.log("assistant", announcement.text, data={BY_CODE: True})
             said.append(announcement)
             self._forgetter.withdraw_offer()
         return said

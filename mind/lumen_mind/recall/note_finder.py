@@ -35,6 +35,7 @@ class _Asked:
     for_a_time: bool
     about_time: bool  # such as "first" or "lately"
     periods: list[Period]
+    question: bool
 
     def needs_date(self, said_at: datetime) -> bool:
         """A date costs a dozen tokens. An undated note is taken to be of the time asked about."""
@@ -127,6 +128,7 @@ class NoteFinder:
             cues.when,
             cues.order,
             find_periods(text[:2000], self._store.clock.now()),
+            cues.question or cues.again,
         )
 
     def _worded(self, hit: Hit, chance: float, asked: _Asked, replies: bool) -> list[Note]:
@@ -150,7 +152,9 @@ class NoteFinder:
             facts = [
                 f for f in select_facts(self._store, "entry = ?", [entry.id]) if f.quote in words
             ]
-            if facts or not self._tells(entry, words):
+            # In small talk, one goodnight would recall the last, which is like it and no use.
+            bears = asked.question or asked.terms & set(terms(words))
+            if facts or not (bears and self._tells(entry, words)):
                 return [self.of_fact(fact, why) for fact in facts if fact.current]
         note = Note("", False, "turn", entry.id, entry.id, hit.source_id, why, chance=chance)
         if entry.speaker:

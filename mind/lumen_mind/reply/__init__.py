@@ -1,1 +1,9 @@
 """Writes the reply: lays out the prompt, runs the chat model and checks its words."""
+
+from lumen_mind.reply.prompt import Exchange
+from lumen_mind.reply.speaker import Brief, Speaker, Speech, styled
+from lumen_mind.reply.style import Style
+from lumen_mind.reply.warmth import Warmth
+from lumen_mind.reply.window import Window
+
+__all__ = ["Brief", "Exchange", "Speaker", "Speech", "Style", "Warmth", "Window", "styled"]

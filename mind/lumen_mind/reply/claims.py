@@ -56,6 +56,8 @@ def undecided_from(clause: str) -> int:
     starts = [word.start for word in words if word.text in _HAN_TRIGGERS]
     starts += [word.start for word in words[-_REACH:] if word.text.partition("'")[0] in _TRIGGERS]
     starts += [word.start for word in words[:1] if word.text in EN["reports"]]
+    if words and words[0].text == "the" and all(word.text in EN["things"] for word in words[1:2]):
+        starts.append(words[0].start)
     return min([len(clause), *starts, *(claim.start for claim in claims_in(clause))])
 
 
@@ -88,16 +90,22 @@ def _english(words: list[Word], at: int) -> Claim | None:
         if verb in EN["keeping"] and (verb != "remember" or "will" in rest[:1]):
             return Claim("keeping", start)
         done = verb in EN["deeds"] | EN["promises"] or (verb == "add" and of_a_thing)
-    elif word in EN["things"] or (not before and word in ("it", "that")):
-        done = verb in EN["deeds"] or verb == "done"
+    elif word in EN["things"]:
+        start = words[0].start if before == ["the"] else start
+        ours = before[-1:] in ([], ["your"]) or word in ("reminder", "alarm", "timer")
+        done = ours and verb in EN["deeds"] | {"done"}
+    elif not before and word in ("it", "that"):
+        after = rest[rest.index(verb) + 1 :] if verb else []
+        done = verb in EN["reports"] | {"set"} and (of_a_thing or after[:1] in ([], ["for"]))
     elif word in _PASSIVE:
-        listed = rest[:2] == ["on", "your"] and of_a_thing
-        done = listed or (verb in EN["deeds"] and (of_a_thing or "your" in rest))
+        yours = of_a_thing and "your" in rest
+        done = yours and (rest[0] == "on" or verb in EN["deeds"])
     elif not before and word in ("noted", "saved"):
         return Claim("keeping", start)
     else:
         verb = word
-        done = not before and word in EN["reports"] and (of_a_thing or not _PASSIVE & {*rest})
+        alone = len(rest) < 4 and not _PASSIVE & {*rest}
+        done = not before and word in EN["reports"] and (of_a_thing or alone)
     return Claim("deed", start, verb) if done else None
 
 
@@ -139,9 +147,9 @@ def _chinese(clause: str) -> Iterator[Claim]:
 
     offered = any(word in clause for word in ("可以", "吗", "如果", "要不要", "建议", "没", "不能"))
     yours = clause.lstrip().startswith(("你", "您")) and not found("things")
-    verb = found("promises") if found("doing") else ""
-    verb = verb or (found("deeds") if found("doing") else "")
-    if verb and not (offered or yours):
+    verb = found("doing") and (found("promises") or found("deeds"))
+    ours = clause.lstrip().startswith((verb, "已", "我", "会", "帮", "为", "给")) or found("things")
+    if verb and ours and not (offered or yours):
         yield Claim("deed", 0, verb)
     if found("keeping") and not (offered or yours):
         yield Claim("keeping", 0)

@@ -77,7 +77,8 @@ class Speaker:
             words = say(language, "words.comma").join(brief.keywords)
             hints.append(say(language, "prompt.include", words=words))
         if brief.cues.advice and form == Form():
-            hints.append(say(language, "prompt.advice"))
+            suited = brief.cues.food and any(note.kind == "fact" for note in brief.notes)
+            hints.append(say(language, "prompt.food" if suited else "prompt.advice"))
         if language != window.opening.language or (language == "zh") != is_chinese(brief.said):
             hints.append(say(language, "prompt.language"))
         shown = not brief.aside and any(exchange.examples for exchange in window.exchanges)

@@ -195,6 +195,11 @@ class Window:
             "order by julianday(last_at) desc limit 1",
             [f"conversation:{self._conversation.id}"],
         )
+        lines = [
+            line
+            for line in (card or "").splitlines()
+            if not any(fact.quote in line for fact in self._profile)
+        ]
         self.opening = Opening(
             language,
             identity(store),
@@ -202,7 +207,7 @@ class Window:
             within(self._tasks(), count, self._share(_PINNED)),
             names[0].value if names else "",
             profile,
-            "\n".join(within((card or "").splitlines(), count, self._share(_PINNED) // 2)),
+            "\n".join(within(lines, count, self._share(_PINNED) // 2)),
             "\n".join(within(summary.splitlines(), count, self._share(_PINNED))),
         )
         return sources

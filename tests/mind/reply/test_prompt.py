@@ -1,3 +1,6 @@
+from datetime import UTC, datetime
+
+from lumen_memory._log import Entry, add_entry
 from lumen_mind.cues import Cues
 from lumen_mind.recall.note_finder import NoteFinder
 from lumen_mind.reply.prompt import Exchange
@@ -66,6 +69,17 @@ def test_an_idea_for_food_comes_with_the_allergy(talk):
     talk.tell("I'm allergic to peanuts.")
     talk.later(1)
     mind = talk.mind
-    finder = NoteFinder(mind.store, mind.searcher, lambda t: mind.embedder.embed([t])[0], max)
+    finder = NoteFinder(
+        mind.store, mind.searcher, lambda t: mind.embedder.embed([t])[0], lambda *_: True
+    )
     (note,) = finder.find("Ideas for tonight?", Cues(advice=True, food=True), len, ())
     assert note.quote == '"I\'m allergic to peanuts."'
+
+
+def test_a_terse_answer_is_read_off_imported_talk_the_same_way_each_time(talk):
+    at, text = datetime(2027, 5, 10, tzinfo=UTC), "I grow quinces behind the mill."
+    add_entry(talk.mind.store, Entry("r", None, "tea", "turn", "user", text, at, "Ruth"))
+    talk.rest()
+    question = "What does Ruth grow? Answer in a few words."
+    assert "quince" in (answer := talk.say(question, aside=True)).lower()
+    assert talk.say(question, aside=True) == answer
