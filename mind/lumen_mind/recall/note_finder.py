@@ -6,7 +6,7 @@ from datetime import datetime
 
 from lumen_common import say
 from lumen_memory._embedder import Vectors
-from lumen_memory._facts import Fact, get_fact, select_facts
+from lumen_memory._facts import USER, Fact, get_fact, select_facts
 from lumen_memory._log import Entry, get_entry, speakers
 from lumen_memory._recall.query import speakers_named
 from lumen_memory._search import Hit, Searcher
@@ -36,6 +36,12 @@ class _Asked:
     about_time: bool  # such as "first" or "lately"
     periods: list[Period]
     question: bool
+    times: set[str]  # the terms of those periods
+
+    def shares_a_word(self, text: str) -> bool:
+        """For a remark, which asks for no memory, a shared hanzi or "today" is too little."""
+        shared = self.terms & set(terms(text))
+        return any(self.question or (len(term) > 1 and term not in self.times) for term in shared)
 
     def needs_date(self, said_at: datetime) -> bool:
         """A date costs a dozen tokens. An undated note is taken to be of the time asked about."""
@@ -89,7 +95,7 @@ class NoteFinder:
         room = _ROOM_FOR_SPEAKERS if named else _ROOM
         for hit, chance in zip(hits, _chances(hits), strict=True):
             related = hit.similarity >= (
-                _RELATED_IN_WORDS if asked.terms & set(terms(hit.passage)) else _RELATED
+                _RELATED_IN_WORDS if asked.shares_a_word(hit.passage) else _RELATED
             )
             if not (
                 related
@@ -104,9 +110,15 @@ class NoteFinder:
             if notes and not named and (len(notes) >= 3 or hit.similarity >= 0.7):
                 break
         if not named:
+            notes = [note for note in notes if not self._is_the_users_name(note)]
             needed = self._for_advice(cues, seen)
             notes = [*needed, *(n for n in notes if all(n.ref != each.ref for each in needed))]
         return excerpts(notes, count, room, _LEAST_WORTH)
+
+    def _is_the_users_name(self, note: Note) -> bool:
+        """The prompt always holds it, and every greeting would recall it."""
+        fact = get_fact(self._store, note.ref) if note.kind == "fact" else None
+        return fact is not None and (fact.subject, fact.topic) == (USER, "name")
 
     def _for_advice(self, cues: Cues, seen: Collection[str]) -> list[Note]:
         """What a suggestion must respect, or can draw on, though it shares no word with it."""
@@ -122,13 +134,15 @@ class NoteFinder:
         ]
 
     def _asked(self, text: str, cues: Cues) -> _Asked:
+        periods = find_periods(text[:2000], self._store.clock.now())
         return _Asked(
             set(terms(text[:2000])),
             set(terms(" ".join(speakers(self._store)))),
             cues.when,
             cues.order,
-            find_periods(text[:2000], self._store.clock.now()),
+            periods,
             cues.question or cues.again,
+            set(terms(" ".join(text[slice(*period.span)] for period in periods))),
         )
 
     def _worded(self, hit: Hit, chance: float, asked: _Asked, replies: bool) -> list[Note]:
@@ -153,7 +167,7 @@ class NoteFinder:
                 f for f in select_facts(self._store, "entry = ?", [entry.id]) if f.quote in words
             ]
             # In small talk, one goodnight would recall the last, which is like it and no use.
-            bears = asked.question or asked.terms & set(terms(words))
+            bears = asked.question or asked.shares_a_word(words)
             if facts or not (bears and self._tells(entry, words)):
                 return [self.of_fact(fact, why) for fact in facts if fact.current]
         note = Note("", False, "turn", entry.id, entry.id, hit.source_id, why, chance=chance)

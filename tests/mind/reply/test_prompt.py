@@ -83,3 +83,10 @@ def test_a_terse_answer_is_read_off_imported_talk_the_same_way_each_time(talk):
     question = "What does Ruth grow? Answer in a few words."
     assert "quince" in (answer := talk.say(question, aside=True)).lower()
     assert talk.say(question, aside=True) == answer
+
+
+def test_small_talk_recalls_no_other_small_talk(talk):
+    talk.tell("我叫林晓", "早上好", "猫今天把杯子推下桌了")
+    talk.later(1)
+    talk.say("唉，今天好累")
+    assert talk.mind.trace.answer.notes == []
