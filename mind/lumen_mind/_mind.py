@@ -13,6 +13,7 @@ from lumen_mind._loading import load_chat_model, locate_chat_model
 from lumen_mind._slash import is_command, run_command
 from lumen_mind.faculties import Faculties
 from lumen_mind.learn import AT_ONCE
+from lumen_mind.recall.notes import BY_CODE
 from lumen_mind.turn import take_turn
 from lumen_models import ModelError
 from lumen_models._chat import Cancelled, never
@@ -77,7 +78,7 @@ class Mind(Faculties):
         said = self.catching_up.take_in_changes()
         for announcement in self.tools.due(self.session.tools):
             if announcement.kind == "result" and not self.privacy.off_record:
-                self.conversation.log("assistant", announcement.text)
+                self.conversation.log("assistant", announcement.text, data={BY_CODE: True})
             said.append(announcement)
             # A yes may now be meant for this, and not for what Echo had asked.
             self.session.hold(cue="schedule" if announcement.kind == "reminder" else "")
