@@ -7,11 +7,13 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
+from lumen_device._wyoming import serving
 from lumen_memory._commands.program import print_json
 from lumen_memory._log import MAX_TURN_CHARACTERS
 from lumen_mind._events import Announcement, Event, Failure, Ready, Reply, Token
 from lumen_mind._mind import Mind
 from lumen_mind._runner import Runner
+from lumen_models._fetch import tell_stderr
 
 _MAX_LINE_BYTES = 12 * MAX_TURN_CHARACTERS + 100  # an escaped emoji takes twelve
 _USAGE = 'Send {"text": "…"}, with "aside": true if you like, or {"draft": "…"}.'
@@ -42,12 +44,13 @@ def converse(home: Path, model: str) -> None:
         over.set()
 
     runner = Runner(lambda: Mind(home, model), show)
-    runner.start()
-    threading.Thread(target=listen, daemon=True).start()
-    try:
-        over.wait()
-    except KeyboardInterrupt:
-        runner.interrupt()
+    with serving(home, runner, tell_stderr):
+        runner.start()
+        threading.Thread(target=listen, daemon=True).start()
+        try:
+            over.wait()
+        except KeyboardInterrupt:
+            runner.interrupt()
     runner.close()
     if failures:
         sys.exit(f"Error: {failures[0]}")

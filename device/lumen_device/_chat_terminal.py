@@ -12,12 +12,14 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.patch_stdout import patch_stdout
 
+from lumen_device._wyoming import serving
 from lumen_memory._log import unmasked
 from lumen_memory._store import Store
 from lumen_mind._events import Announcement, Event, Failure, Forgot, Ready, Remembered, Reply, Token
 from lumen_mind._mind import Mind
 from lumen_mind._runner import Runner
 from lumen_mind._slash import COMMANDS
+from lumen_models._fetch import tell_stderr
 
 _CONTROLS = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f]"
@@ -39,11 +41,12 @@ class _Terminal:
         self._runner.start()
         self._turn_over.wait()
         try:
-            while not self._fatal and (line := self._read()) is not None:
-                if line.strip() in ("/quit", "/exit"):
-                    break
-                if line.strip():
-                    self._say(line)
+            with serving(self._home, self._runner, tell_stderr):
+                while not self._fatal and (line := self._read()) is not None:
+                    if line.strip() in ("/quit", "/exit"):
+                        break
+                    if line.strip():
+                        self._say(line)
         finally:
             self._runner.close()
         if self._fatal:

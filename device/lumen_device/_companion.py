@@ -35,6 +35,7 @@ from lumen_device._terminal import Terminal, has_terminal, open_terminal
 from lumen_device._voice.events import Hearing, VoiceNotice
 from lumen_device._voice.sound_card import Sound
 from lumen_device._voice.voice import Voice
+from lumen_device._wyoming import serving
 from lumen_memory import StoreError
 from lumen_memory._clock import Clock
 from lumen_memory._settings import Section, load_section
@@ -147,6 +148,7 @@ class Companion:
         threading.Thread(target=dictionary, name="pinyin", daemon=True).start()
         self._runner.start()
         parts.callback(self._stop_mind)
+        parts.enter_context(serving(self._home, self._runner, self._tell))
         self._voice.start()
         parts.callback(self._voice.close)
         for name, connect in self._connections().items():

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from lumen_device._house_command import home_assistant, wyoming
 from lumen_memory import StoreError
 from lumen_memory._calendars import export_calendar, replace_calendar
 from lumen_memory._commands.program import Workspace, print_json
@@ -45,9 +46,9 @@ def reminders(workspace: Workspace, as_json: bool) -> None:
         click.echo("No reminders are set.")
 
 
-@click.group()
+@click.group(commands=[home_assistant, wyoming])
 def tools() -> None:
-    """Set up calendars, mail, skills and MCP servers."""
+    """Set up calendars, mail, Home Assistant, skills and MCP servers."""
 
 
 @tools.group()

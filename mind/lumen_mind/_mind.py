@@ -39,20 +39,25 @@ class Mind(Faculties):
         return said
 
     def respond(
-        self, text: str, aside: bool = False, cancelled: Cancelled = never
+        self, text: str, aside: bool = False, cancelled: Cancelled = never, *, by_link: bool = False
     ) -> Iterator[Event]:
         self.session.being_spoken = self.settled_at = None
         try:
             if not (text := storable(text)).strip():
                 raise StoreError("The message is empty.")
             yield from self.catching_up.before_a_turn()
-            if is_command(text):
+            if is_command(text) and by_link:
+                reply = say(self.window.opening.language, "house.only_at_the_desk")
+                yield from (Token(reply), Reply(reply, did="cannot"))
+            elif is_command(text):
                 self.session.hold(None)
                 reply = run_command(self, text, self._change_model)
                 yield from (Token(reply), Reply(reply, did="command"))
             else:
-                yield from take_turn(self, text, aside, cancelled)
+                yield from take_turn(self, text, aside, cancelled, by_link)
         finally:
+            if by_link:  # an interruption at the desk is not about this reply
+                self.session.being_spoken = None
             self.warmth.drop_draft()
 
     def read_ahead(self, draft: str, cancelled: Cancelled, outdated: Cancelled = never) -> None:
@@ -80,6 +85,7 @@ class Mind(Faculties):
                 self.conversation.log("assistant", announcement.text)
             said.append(announcement)
             # A yes may now be meant for this, and not for what Echo had asked.
+            self.session.turn_to(by_link=False)
             self.session.hold(cue="schedule" if announcement.kind == "reminder" else "")
         return said
 

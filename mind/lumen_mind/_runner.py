@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from lumen_memory import StoreError
 from lumen_memory._errors import DamagedError
-from lumen_mind._events import Announcement, Event, Failure, Ready
+from lumen_mind._events import Announcement, Event, Failure, Forgot, Ready, Reply
 from lumen_mind._mind import Mind
 from lumen_models import ModelError
+from lumen_models._chat import Cancelled
 
 TICK_S = 0.5
 _MENDING = "My memory file is damaged. Let me mend it, then say that again."
@@ -26,6 +27,13 @@ class _Say:
 
 
 @dataclass(frozen=True)
+class _Relay:
+    text: str
+    on_end: Callable[[Reply | Failure], None]
+    cancelled: Cancelled
+
+
+@dataclass(frozen=True)
 class _CutShort:
     spoken: str
 
@@ -35,12 +43,15 @@ class _Refuse:
     message: str
 
 
+_Job = _Say | _Relay | _CutShort | _Refuse | None
+
+
 class Runner:
     """Every `say` ends in one `Reply` or one `Failure`. `on_event` runs on the model's thread."""
 
     def __init__(self, open_mind: Callable[[], Mind], on_event: Callable[[Event], None]) -> None:
         self._open_mind, self._emit = open_mind, on_event
-        self._jobs: queue.Queue[_Say | _CutShort | _Refuse | None] = queue.Queue()
+        self._jobs: queue.Queue[_Job] = queue.Queue()
         self._nudged = threading.Event()
         self._draft: str | None = None
         self._said = self._interrupted = 0
@@ -55,6 +66,15 @@ class Runner:
         self._said += 1
         self._draft = None
         self._submit(_Say(text, aside, self._said))
+
+    def relay(
+        self, text: str, on_end: Callable[[Reply | Failure], None], cancelled: Cancelled
+    ) -> None:
+        """A turn that came by the link, which the desk does not hear.
+
+        It ends in `on_end`, unless it is cancelled before it has begun.
+        """
+        self._submit(_Relay(text, on_end, cancelled))
 
     def draft(self, text: str) -> None:
         """All that the user has typed or said so far. Only the newest draft counts."""
@@ -76,7 +96,7 @@ class Runner:
         self._submit(None)
         self._thread.join()
 
-    def _submit(self, job: _Say | _CutShort | _Refuse | None) -> None:
+    def _submit(self, job: _Job) -> None:
         self._jobs.put(job)
         self._nudged.set()
 
@@ -113,12 +133,18 @@ class Runner:
                 case _Say(text, aside, number):
                     for event in mind.respond(text, aside, lambda: self._interrupted >= number):
                         self._emit(event)
+                case _Relay(text, on_end, cancelled) if not cancelled():
+                    for event in mind.respond(text, cancelled=cancelled, by_link=True):
+                        if isinstance(event, Reply):
+                            on_end(event)
+                        elif isinstance(event, Announcement | Forgot):
+                            self._emit(event)
                 case _CutShort(spoken):
                     mind.cut_short(spoken)
                 case _Refuse(message):
                     self._emit(Failure(message))
         except Exception as error:
-            self._survive(error, in_a_turn=isinstance(job, _Say))
+            self._survive(error, job)
         return job is not None
 
     def _pass_time(self, mind: Mind) -> None:
@@ -136,11 +162,12 @@ class Runner:
             self._survive(error)
             self._nudged.wait(10 * TICK_S)
 
-    def _survive(self, error: Exception, *, in_a_turn: bool = False) -> None:
+    def _survive(self, error: Exception, job: _Job = None) -> None:
         """Reports it and carries on, unless it is damage, which must reach recovery."""
         damaged = isinstance(error, DamagedError)
-        if in_a_turn:
-            self._emit(Failure(_MENDING if damaged else _explain(error)))
+        if isinstance(job, _Say | _Relay):
+            end = job.on_end if isinstance(job, _Relay) else self._emit
+            end(Failure(_MENDING if damaged else _explain(error)))
         elif not damaged and str(error) != self._last_trouble:
             self._last_trouble = str(error)
             self._emit(Announcement("notice", _explain(error)))

@@ -21,6 +21,7 @@ class Turn:
     aside: bool = False
     speaker: str | None = None  # None is the owner
     cancelled: Cancelled = never
+    by_link: bool = False  # it came over Wyoming, which has no credentials
 
     @property
     def text(self) -> str:

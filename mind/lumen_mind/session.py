@@ -46,6 +46,13 @@ class Session:
     _question: Question | Consent | None = None
     _cue: str = ""
     _asked_at: float = 0.0
+    _by_link: bool = False
+
+    def turn_to(self, by_link: bool) -> None:
+        """What was asked at the desk can't be answered over the link, nor the other way round."""
+        if by_link != self._by_link:
+            self._by_link, self.last_words = by_link, ""
+            self.hold(None)
 
     def hold(self, question: Question | Consent | None = None, cue: str = "") -> None:
         """Opens the one question, in place of any other."""

@@ -14,8 +14,11 @@ from lumen_mind.understand import CUE
 from lumen_models._chat import Cancelled
 
 
-def take_turn(echo: Faculties, text: str, aside: bool, cancelled: Cancelled) -> Iterator[Event]:
-    turn = echo.read(text, aside, cancelled)
+def take_turn(
+    echo: Faculties, text: str, aside: bool, cancelled: Cancelled, by_link: bool
+) -> Iterator[Event]:
+    echo.session.turn_to(by_link)
+    turn = replace(echo.read(text, aside, cancelled), by_link=by_link)
     if private := echo.privacy.handle(turn, echo.session):  # before anything reaches the disk
         yield from _off_the_disk(echo, private)
     else:
@@ -25,7 +28,8 @@ def take_turn(echo: Faculties, text: str, aside: bool, cancelled: Cancelled) -> 
 def _converse(echo: Faculties, turn: Turn) -> Iterator[Event]:
     learned: tuple[str, ...] = ()
     if not (turn.aside or echo.privacy.off_record):
-        yield from echo.greeting(turn.language)
+        if not turn.by_link:  # the day's greeting is for the desk
+            yield from echo.greeting(turn.language)
         turn = _logged(echo, turn)
     if turn.entry and len(turn.text) <= AT_ONCE:  # a long paste is learned in idle time
         learned = tuple(fact.statement for fact in echo.learner.learn(turn.entry, turn.reading))

@@ -82,7 +82,7 @@ def test_what_a_sync_brings_counts_as_a_change(memory, opened, tmp_path):
 
 
 def test_backups_can_be_off_and_hold_no_passwords(memory, home, files_holding):
-    for name in ("mail-password", "mcp.json"):
+    for name in ("mail-password", "home-assistant-token", "mcp.json"):
         (home / name).write_text("hush-hush")
     memory.back_up()
     assert files_holding("hush-hush", home / "backups") == []

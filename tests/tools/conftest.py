@@ -105,3 +105,20 @@ def desk(home, embedder, zone):
     opened = Desk(home, embedder)
     yield opened
     opened.close()
+
+
+@pytest.fixture
+def label(monkeypatch):
+    """Gives the text of a line of markup, which a whole mind then reads as it is marked."""
+    known = {}
+    monkeypatch.setattr(
+        "lumen_mind.understand.Reader.read",
+        lambda _, text, context="": known.get(text) or reading_of(f"<chat>{text}"),
+    )
+
+    def learn(line):
+        reading = reading_of(line)
+        known[reading.text] = reading
+        return reading.text
+
+    return learn

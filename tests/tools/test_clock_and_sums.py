@@ -15,7 +15,7 @@ from lumen_memory._log import append
         ("<days>days since {time|1 June}", "15 days since Tuesday 1 June."),
         ("<days>from {time|1 March} to {time|1 December}", "275 days from"),
         ("<calculate>{sum|3 crates times 4}", "“crates”"),
-        ("<home>lights off", "I can't do that"),
+        ("<cannot>book me a taxi", "I can't do that"),
         ("<clock.set>it is {time|ten past four in the afternoon}", "My clock says 16:10"),
         ("<clock.set>今天是{time|7月3日}", "7月3日"),
     ],

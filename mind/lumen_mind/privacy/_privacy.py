@@ -33,8 +33,10 @@ class Privacy:
         # It outlives a restart: a power cut must not put a guest on the record.
         self.off_record: bool = store.local("off_record", False)
 
-    def set_off_record(self, off: bool, language: Language) -> str:
-        self._store.set_local("off_record", off)
+    def set_off_record(self, off: bool, language: Language, by_link: bool = False) -> str:
+        with self._store.transaction():
+            self._store.set_local("off_record", off)
+            self._store.set_local("off_by_link", off and by_link)
         self.off_record = off
         return say(language, "privacy.off" if off else "privacy.on")
 
@@ -42,6 +44,9 @@ class Privacy:
         """None if the turn is an ordinary one."""
         if turn.aside:
             return None
+        # The link may neither hear what the desk has confided, nor put its guest on the record.
+        if turn.by_link and self.off_record and not self._store.local("off_by_link"):
+            return Private("private", turn.say("house.desk_is_private"))
         if isinstance(consent := session.question, Consent):
             if turn.reading.is_plainly("yes"):
                 return consent.on_yes(turn)
@@ -59,7 +64,8 @@ class Privacy:
         return self._confide(confides, turn) if confides else None
 
     def _switch(self, off: bool, turn: Turn) -> Private:
-        return Private("private", self.set_off_record(off, turn.language), afresh=True)
+        said = self.set_off_record(off, turn.language, turn.by_link)
+        return Private("private", said, afresh=True)
 
     def _confide(self, part: Part, turn: Turn) -> Private:
         rest = [other for other in turn.reading.parts if other is not part]
@@ -83,6 +89,8 @@ class Privacy:
         plan, is_sure = self._targets.plan(part, turn, session), part.chance(*FORGETTING) > _SURE
         if not (plan or is_sure):
             return None
+        if turn.by_link:
+            return Private("cannot", turn.say("house.no_forgetting"))
         rest = self._rest(part, turn, plan) if is_sure else turn
         return self._offered(make_offer(plan, turn.language), rest, kept_anyway=is_sure)
 

@@ -15,6 +15,7 @@ from lumen_mind.tools import clock, greeting, lists, notes, undo
 from lumen_mind.tools.clock_setting import tell_clock
 from lumen_mind.tools.extensions import routines
 from lumen_mind.tools.extensions.extender import Extender
+from lumen_mind.tools.house.passing import pass_on
 from lumen_mind.tools.jobs import Jobs
 from lumen_mind.tools.mail.mail import Mail
 from lumen_mind.tools.mail.mailbox import MailError
@@ -43,7 +44,8 @@ _ACTS_BY_DID = {
     "calculate": "calculate",
     "summarize": "summarize",
     "skill": "skill.save",
-    "cannot": "home cannot",
+    "home": "home",
+    "cannot": "cannot",
     "undo": "undo",
     "refrain": "refrain",
     "instruct": "greeting.on greeting.off",
@@ -53,6 +55,7 @@ _ONLY_READ = frozenset(
     "schedule.read list.read note.read mail.read clock date days calculate home cannot refrain "
     "dismiss".split()
 )
+_ONLY_AT_THE_DESK = ("mail.send", "note.delete", "undo")
 _CHANGED_KINDS = {
     "schedule.add": ("reminder", "event"),
     "schedule.change": ("reminder", "event"),
@@ -97,7 +100,8 @@ class Toolbox:
             "calculate": clock.do_sum,
             "summarize": lambda order: mail.summarize(order) or self._jobs.summarize(order),
             "skill.save": routines.save,
-            "home cannot": lambda order: order.failed("tools.cannot"),
+            "home": pass_on,
+            "cannot": lambda order: order.failed("tools.cannot"),
             "undo": self._undo,
             "refrain": lambda order: order.done("tools.refrain"),
             "greeting.on greeting.off": greeting.switch,
@@ -159,6 +163,8 @@ class Toolbox:
 
     def _guarded(self, order: Order, turn: Turn, act: Callable[[], Answer | None]) -> Answer | None:
         """Runs a tool, or the answer to its question: never off the record, and undoably."""
+        if turn.by_link and order.part.act in _ONLY_AT_THE_DESK:
+            return replace(order.failed("house.only_at_the_desk"), did="cannot")
         if turn.entry is None and order.part.act not in _ONLY_READ:
             return Answer(order.did, turn.say("tools.off_the_record"))
         keeping: AbstractContextManager[None] = nullcontext()

@@ -35,7 +35,9 @@ class Extender:
         text = " ".join(part.text.strip() for part in own)
         if not text or len(text) > _LONGEST_REQUEST:
             return None
-        vector, kept = self._embedder.embed([text])[0], turn.entry is not None
+        # The owner's scripts and servers can do anything, such as send mail.
+        kept = turn.entry is not None and not turn.by_link
+        vector = self._embedder.embed([text])[0]
         request = Request(
             text, turn.language, vector, self._model, kept, len(own) > 1, turn.cancelled
         )

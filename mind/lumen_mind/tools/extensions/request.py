@@ -16,7 +16,7 @@ class Request:
     language: Language
     vector: Vectors  # the text's embedding
     model: Callable[[], ChatModel]
-    kept: bool = True  # on the record
+    kept: bool = True  # on the record, and not by the link
     compound: bool = False  # it asks for several things
     cancelled: Cancelled = never
 

@@ -1,0 +1,1 @@
+"""Weather, music and lights, through the owner's Home Assistant."""
