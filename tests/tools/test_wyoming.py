@@ -156,6 +156,9 @@ def test_the_link_shares_the_memory_but_forgets_nothing(echo, port, files_holdin
     at_desk("<record.on>back on the record")
     by_link("<record.off>off the record")
     assert by_link("<record.on>back on the record") == "Back on the record."
+    by_link("<record.off>off the record")
+    at_desk("<note.read>read my notes")
+    assert "off the record at the desk" in by_link("<record.on>back on the record")
 
 
 def test_the_link_sends_no_mail(echo, home, label, monkeypatch):

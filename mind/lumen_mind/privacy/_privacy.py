@@ -47,6 +47,8 @@ class Privacy:
         # The link may neither hear what the desk has confided, nor put its guest on the record.
         if turn.by_link and self.off_record and not self._store.local("off_by_link"):
             return Private("private", turn.say("house.desk_is_private"))
+        if self.off_record and not turn.by_link and self._store.local("off_by_link"):
+            self._store.set_local("off_by_link", False)  # the desk now relies on it too
         if isinstance(consent := session.question, Consent):
             if turn.reading.is_plainly("yes"):
                 return consent.on_yes(turn)

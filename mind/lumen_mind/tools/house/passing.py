@@ -5,6 +5,7 @@ from dataclasses import replace
 from lumen_common import word_class
 from lumen_memory._words import is_chinese
 from lumen_mind.dialogue import Answer
+from lumen_mind.recall.answers import SECRET
 from lumen_mind.tools.house.client import HouseError, open_home_assistant
 from lumen_mind.tools.order import Order
 
@@ -19,7 +20,8 @@ def pass_on(order: Order) -> Answer:
         return order.answer(error.said_in(order.language), failed=True)
     if not house:
         return replace(order.failed("house.not_set_up"), did="cannot")
-    if not order.entry or order.turn.reading.of("secret", "private"):
+    entry = order.turn.entry
+    if not entry or entry.data.get(SECRET) or order.turn.reading.of("private"):
         return order.failed("house.stays_here")
     words = _standing_alone(order.part.text)
 
