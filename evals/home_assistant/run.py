@@ -26,6 +26,7 @@ AT_THE_DESK = [
 BY_A_SATELLITE = [
     "My sister is called Marta.",
     "What is my sister called?",
+    "What's my sister's name?",
     "turn on the desk lamp",
     "Forget my sister's name.",
     "Email jo@example.org that I am late",

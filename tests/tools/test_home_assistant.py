@@ -69,7 +69,7 @@ def test_it_is_off_until_one_command_sets_it_up(desk, stand_in, home, files_hold
         assert "valid token" in str(CliRunner().invoke(lumen, setup, input=wrong).exception)
     assert CliRunner().invoke(lumen, setup, input=f"{TOKEN}\n").exit_code == 0
     answer = desk.handle("<home>lights off")
-    assert (answer.did, answer.say) == ("home", "Turned off the light")
+    assert (answer.did, answer.say) == ("home", "Turned off the light.")
     assert files_holding(TOKEN) == [client.TOKEN_FILE]
     assert (home / client.TOKEN_FILE).stat().st_mode & 0o077 == 0
     CliRunner().invoke(lumen, ["tools", "home-assistant", "off"])
@@ -110,7 +110,7 @@ def test_nothing_private_leaves(house, home, label):
 def test_an_unsure_reading_leaves_only_after_a_yes(desk, house):
     assert desk.say("<home>it's dark", confidence=0.5).startswith("Shall I pass")
     assert not house.heard
-    assert desk.say("<yes>yes") == "Turned off the light"
+    assert desk.say("<yes>yes") == "Turned off the light."
     assert house.heard[0][1]["text"] == "it's dark"
 
 

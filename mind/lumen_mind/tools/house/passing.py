@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lumen_common import word_class
+from lumen_common import say, word_class
 from lumen_memory._words import is_chinese
 from lumen_mind.dialogue import Answer
 from lumen_mind.recall.answers import SECRET
@@ -31,7 +31,10 @@ def pass_on(order: Order) -> Answer:
         except HouseError as error:
             return order.answer(error.said_in(order.language), failed=True)
         unspoken = order.say("house.not_done" if outcome.failed else "house.done")
-        return order.answer(outcome.speech or unspoken, failed=outcome.failed)
+        said = outcome.speech or unspoken
+        if said[-1].isalnum():  # another part's answer may follow
+            said = say("zh" if is_chinese(said) else "en", "house.sentence", words=said)
+        return order.answer(said, failed=outcome.failed)
 
     if order.part.confidence >= _SENT_UNASKED:
         return send(order)
