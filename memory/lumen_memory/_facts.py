@@ -159,21 +159,22 @@ def add_fact(
         return select_facts(store, "facts.id = ?", [identity])[0]
 
 
-def amend_fact(store: Store, fact: Fact, **columns: str | int) -> None:
+def amend_fact(store: Store, fact: Fact, **columns: str | int | None) -> None:
     """Changes how a fact is filed (`pinned`, `thread`, `version`), not what it says."""
     with store.transaction():
         for row in store.query("select * from facts where id = ?", [fact.id]):
             store.put("facts", {**row, **columns})
 
 
-def retire_fact(store: Store, fact: Fact) -> None:
+def retire_fact(store: Store, fact: Fact, identity: str | None = None) -> None:
     """Makes every version of the fact history, with no new value in their place.
 
     The mark is a last version that says nothing and has no source, so no query for facts gives it.
     """
     with store.transaction():
         version = store.value("select max(version) + 1 from facts where thread = ?", [fact.thread])
-        row = vars(Claim(USER, "", "", "")) | {"id": new_id(), "thread": fact.thread, "entry": ""}
+        row = vars(Claim(USER, "", "", "")) | {"thread": fact.thread, "entry": ""}
+        row |= {"id": identity or new_id()}
         row |= {"quote_start": 0, "quote_end": 0, "how": "edited", "pinned": False}
         store.put("facts", row | {"version": version or 1})
 

@@ -15,6 +15,7 @@ MAX_TURN_CHARACTERS = 100_000
 # Forgotten characters are overwritten in place, so that offsets into a text stay true and two
 # replicas that forgot different parts of it can merge.
 MASK = "\ufffc"
+SECRET = "secret"  # in a turn's data: it is never volunteered
 
 Span = tuple[int, int]  # a start and an end in a text
 Role = Literal["user", "assistant"]

@@ -151,6 +151,27 @@ def lineages(db: Database) -> None:
         )
 
 
+@migrations()
+def rereading(db: Database) -> None:
+    """So that what an earlier release learned by rules is read again. See `rereading.py`."""
+    db.execute(
+        "create table rereading "
+        "(entry text primary key, epoch real not null, done integer not null)"
+    )
+    db.execute("create index rereading_to_do on rereading (epoch) where not done")
+    db.execute(
+        "insert into rereading select id, epoch, 0 from entries where kind = 'turn' "
+        "and role = 'user' and id not in (select entry from unlearned) order by seq, origin"
+    )
+    db.execute("create table arrived_facts (id text primary key)")
+    db.execute(
+        "create trigger fact_arrives after insert on facts "
+        "when new.how in ('inferred', 'corrected') "
+        "and json_quote(new.origin) != (select value from local where key = 'replica') "
+        "begin insert into arrived_facts values (new.id) on conflict do nothing; end"
+    )
+
+
 def migrate(connection: sqlite3.Connection, read_only: bool = False) -> None:
     (version,) = connection.execute("pragma user_version").fetchone()
     if version > FORMAT_VERSION:
@@ -158,7 +179,7 @@ def migrate(connection: sqlite3.Connection, read_only: bool = False) -> None:
             f"This memory has format {version}, and this Echo reads up to {FORMAT_VERSION}. "
             "Update Echo."
         )
-    latest = "select 1 from _sqlite_migrations where name = ?", [lineages.__name__]
+    latest = "select 1 from _sqlite_migrations where name = ?", [rereading.__name__]
     if version < FORMAT_VERSION or not (read_only or connection.execute(*latest).fetchall()):
         # One write lock around it all, so that two programs can open a new home at once.
         connection.execute("begin immediate")

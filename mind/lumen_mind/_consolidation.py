@@ -14,7 +14,7 @@ from lumen_memory._search import Searcher
 from lumen_memory._store import Store
 from lumen_memory.forget.scrub import scrub
 from lumen_memory.queries import more_unlearned_than
-from lumen_mind.learn import Learner, Reviewer
+from lumen_mind.learn import Learner, Rereader, Reviewer
 from lumen_models import ModelError
 from lumen_models._chat import Cancelled, ChatModel
 
@@ -39,6 +39,7 @@ class Consolidator:
         self._upkeep = Upkeep(store)
         self._opinion = adviser and Reviewer(store, searcher, learner, adviser)
         self._reviewer = Reviewer(store, searcher, learner)
+        self._rereader = Rereader(learner)
         self._merged_at: int | None = None
         self._mirror_due_at: float | None = None
         self._opinion_due_at = 0.0
@@ -72,6 +73,7 @@ class Consolidator:
         return (
             update_index(self._store, self._embedder, limit=_PASSAGES_A_STEP)
             or self._learner.learn_next()
+            or self._rereader.step()
             or self._reviewer.step()
             or update_next_card(self._store)
             or self._merge_duplicates()
@@ -116,7 +118,8 @@ def consolidate(
     """Does it all. Returns what is wrong with the user's edits, the adviser or the backup."""
     problems = refresh_mirror(store)
     scrub(store)
-    while learner.learn_next():
+    rereader = Rereader(learner)
+    while learner.learn_next() or rereader.step():
         pass
     learner.merge_duplicates()
     update_index(store, embedder)

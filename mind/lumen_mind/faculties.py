@@ -21,6 +21,8 @@ from lumen_mind.dialogue import Turn
 from lumen_mind.learn import Learner
 from lumen_mind.privacy import Privacy
 from lumen_mind.recall.answers import Answers
+from lumen_mind.recall.event_finder import EventFinder
+from lumen_mind.recall.events import Events
 from lumen_mind.recall.lookup import Lookup
 from lumen_mind.recall.note_finder import NoteFinder
 from lumen_mind.recall.vectors import RecentVectors
@@ -57,12 +59,16 @@ class Faculties:
             notes = NoteFinder(store, searcher, self.embedder.vector, learner.is_own)
             lookup = Lookup(store, pairs, searcher, learner)
             answers = Answers(store, lookup, learner, notes)
+            finder = EventFinder(
+                store, searcher, self.embedder.vector, pairs, lookup, learner.is_own
+            )
             self.inquiries = Inquiries(
                 store,
                 conversation,
                 window,
                 learner.people,
                 answers,
+                Events(store, finder, reader, learner.people),
                 notes,
                 self.consolidator.review,
             )

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lumen_memory._errors import reworded
+from lumen_memory._log import SECRET
 from lumen_mind._events import Event, Remembered, Reply, Token
 from lumen_mind.dialogue import Turn
 from lumen_mind.faculties import Faculties
 from lumen_mind.learn import AT_ONCE
-from lumen_mind.recall.answers import SECRET
 from lumen_mind.session import Private
 from lumen_mind.understand import CUE
 from lumen_models._chat import Cancelled

@@ -33,11 +33,11 @@ def test_a_sum_goes_on_from_the_last(desk):
 def test_the_first_turn_of_a_day_gets_one_greeting(desk):
     assert desk.toolbox.greeting("en") is None
     for words, relation, held in (
-        ("My viva is tomorrow.", "has", "2027-06-17"),
+        ("My viva is tomorrow.", "event", "2027-06-17"),
         ("Ines was born on 18 June 1990.", "birthday", None),
     ):
         entry = append(desk.store, "talk", None, "user", words)
-        claim = Claim("user", relation, words, words, held=held)
+        claim = Claim("user", relation, words, words, relation, held)
         add_fact(desk.store, claim, entry, (0, len(words)))
     desk.say("<event>add {title|piano tuner} {time|on Friday at 2pm}")
     desk.start("2027-06-18T08:00")

@@ -10,6 +10,7 @@ from lumen_mind.cues import cues_of, without_form
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import ME, Being, People, as_sentence, joined
 from lumen_mind.recall.answers import Answers, unknown
+from lumen_mind.recall.events import Events
 from lumen_mind.recall.note_finder import NoteFinder, time_note
 from lumen_mind.recall.notes import Note
 from lumen_mind.recall.portraits import portrait
@@ -34,12 +35,14 @@ class Inquiries:
         window: Window,
         people: People,
         answers: Answers,
+        events: Events,
         notes: NoteFinder,
         review: Callable[[], None],
     ) -> None:
         """`review` looks for facts that the latest turns have ended."""
         self._store, self._conversation, self._window = store, conversation, window
         self._people, self._answers, self._notes, self._review = people, answers, notes, review
+        self._events = events
 
     def answer(self, part: Part, turn: Turn, session: Session) -> Answer | None:
         """None leaves the part to the chat model."""
@@ -96,7 +99,8 @@ class Inquiries:
             and (earlier := self._answers.before(turn, session.last_notes, query))
         ):
             return earlier
-        answer = self._answers.answer(query, turn, before=before)
+        answer = self._events.answer(part, turn, query)
+        answer = answer or self._answers.answer(query, turn, before=before)
         if answer.did == "memory.answer":
             return answer
         if part.chance(*_OF_THEIR_LIFE) < _OWNS_UP and not part.act.endswith(".read"):

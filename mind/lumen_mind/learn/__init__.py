@@ -14,11 +14,12 @@ from lumen_mind.learn._claims import is_pronoun
 from lumen_mind.learn._learner import AT_ONCE, Learner
 from lumen_mind.learn._people import ME, Being, People, bare, links
 from lumen_mind.learn._person import as_sentence, joined, turned
+from lumen_mind.learn._rereading import Rereader
 from lumen_mind.learn._review import Reviewer
 
 __all__ = [
     "AT_ONCE", "DEPENDENT", "ME", "MOSTLY_ONE_VALUE", "ONE_VALUE", "ONE_VALUE_A_KEY",
-    "Being", "Learner", "People", "Reviewer",
+    "Being", "Learner", "People", "Rereader", "Reviewer",
     "as_sentence", "attribute_of", "bare", "is_pronoun", "joined", "kindred", "links", "state_of",
     "topic_of", "turned",
 ]  # fmt: skip

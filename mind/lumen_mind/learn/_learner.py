@@ -22,7 +22,7 @@ from lumen_mind.understand import PairReader, Part, Reader, Reading, context_for
 
 AT_ONCE = 1800  # characters that a turn can wait to have learned
 _SLICE = 600
-_PROGRESS = "learned_up_to"  # a long turn's id, and how far into it
+PROGRESS = "learned_up_to"  # a long turn's id, and how far into it
 _OWN_WORDS = ("tell", "remember", "chat")
 
 
@@ -99,7 +99,7 @@ class Learner:
 
     def _learn_a_slice(self, entry: Entry) -> None:
         store, text = self._store, entry.text
-        identity, start = store.local(_PROGRESS, ["", 0])
+        identity, start = store.local(PROGRESS, ["", 0])
         if identity != entry.id:
             parts = self._reader.read(text).parts
             pasted = 2 * sum(part.act == "quote" for part in parts) > len(parts)
@@ -109,7 +109,7 @@ class Learner:
         piece = replace(entry, text=text[start:end])
         told = told_in(self._reader.read(piece.text), piece, self.people, None)
         self._file_all(entry, [each.moved(start) for each in told])
-        store.set_local(_PROGRESS, [entry.id, end])
+        store.set_local(PROGRESS, [entry.id, end])
         if end >= len(text):
             mark_learned(store, entry.id)
 

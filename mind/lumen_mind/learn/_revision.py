@@ -79,11 +79,14 @@ def slip(told: Told, wrong: Sequence[str], recent: Sequence[Fact]) -> Fact | Non
     """Which of the facts just spoken of a correction is meant for. `wrong` are values it denies."""
     claim, attribute = told.claim, told.telling.attribute
 
+    def is_filed_with_a_deed(fact: Fact) -> bool:
+        return fact.topic == "did" and fact.relation.endswith(f" {attribute}")
+
     def likelihood(fact: Fact) -> float:
         has_digits = (any(map(str.isdigit, each.value)) for each in (claim, fact))
         return (
             3 * any(overlap(value, fact.value) for value in wrong)
-            + 2 * (attribute_of(fact) == attribute)
+            + 2 * (attribute_of(fact) == attribute or is_filed_with_a_deed(fact))
             + (attribute_of(fact) in kindred(attribute) or attribute == "same")
             + (fact.subject == claim.subject) * (2 if told.telling.owner else 0.2)
             + (len({*has_digits}) == 1) / 2
@@ -93,8 +96,10 @@ def slip(told: Told, wrong: Sequence[str], recent: Sequence[Fact]) -> Fact | Non
     fitting = [
         fact
         for fact in recent
-        if (attribute == "same" or attribute_of(fact) in kindred(attribute))
-        and (not told.telling.owner or fact.subject == claim.subject or fact.value == claim.value)
+        if attribute == "same"
+        or attribute_of(fact) in kindred(attribute)
+        or is_filed_with_a_deed(fact)
+        if (not told.telling.owner or fact.subject == claim.subject or fact.value == claim.value)
         and not (key_of(claim) and key_of(fact) and not key_of(claim) & key_of(fact))
     ]
     return max(fitting, key=likelihood, default=None)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lumen_memory._facts import USER, Fact, get_fact
-from lumen_memory._log import get_entry
+from lumen_memory._log import SECRET, get_entry
 from lumen_memory._store import Store
 from lumen_memory._when import format_date, with_dates
 from lumen_memory._words import folded, is_chinese, sentences
@@ -28,7 +28,6 @@ from lumen_mind.recall.note_finder import NoteFinder
 from lumen_mind.recall.notes import Note
 from lumen_mind.understand import Part
 
-SECRET = "secret"  # in a turn's data: it is never volunteered
 ANSWERS = 0.0  # the log-odds above which a remark is taken to answer
 _NEAR, _AS_GOOD = -1.5, 2.0
 _MOST_SAID, _LONGEST_QUOTE = 4, 150

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from lumen_memory._facts import Fact
-from lumen_memory._log import get_entry
+from lumen_memory._log import SECRET, get_entry
 from lumen_memory._store import Store
 from lumen_memory.queries import facts_on, pinned_facts
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import ME, Being, People, joined, state_of, topic_of
-from lumen_mind.recall.answers import SECRET, unknown
+from lumen_mind.recall.answers import unknown
 from lumen_mind.recall.note_finder import NoteFinder
 
 _MOST = 7

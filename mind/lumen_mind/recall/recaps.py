@@ -13,11 +13,11 @@ from lumen_memory._words import shortened
 from lumen_memory.queries import entries_between
 from lumen_mind._conversation import Conversation
 from lumen_mind.dialogue import Answer, Turn
-from lumen_mind.recall.answers import SECRET
+from lumen_mind.learn import as_sentence, joined
 from lumen_mind.recall.notes import Note
 from lumen_mind.understand import Part
 
-_MOST_ENTRIES = 2000
+_MOST_ENTRIES, _MOST_SENTENCES = 2000, 4
 
 
 def recap(part: Part, turn: Turn, store: Store, conversation: Conversation) -> Answer:
@@ -34,12 +34,11 @@ def recap(part: Part, turn: Turn, store: Store, conversation: Conversation) -> A
             return Answer("memory.answer", card.text, [Note(card.text, kind="card", ref=card.id)])
         if card:
             entries = [entry for source in card.sources if (entry := get_entry(store, source))]
-    entries = [entry for entry in entries if not entry.data.get(SECRET)]
-    text, sources = choose_sentences(store, entries, CARD_CHARACTERS)
+    text, sources = choose_sentences(store, entries, CARD_CHARACTERS, _MOST_SENTENCES)
     if not (quoted := [entry for entry in entries if entry.id in sources]):
         return Answer("memory.unknown", turn.say("recall.no_talk"))
     first, last = (_day(entry, turn) for entry in (quoted[0], quoted[-1]))
-    words = listed(turn.language, [turn.say("quote.plain", words=w) for w in text.splitlines()])
+    words = turn.say("quote.plain", words=joined([as_sentence(line) for line in text.splitlines()]))
     notes = [
         Note(e.shown, False, "turn", e.id, e.id, e.source_id or e.id, "said at that time")
         for e in quoted

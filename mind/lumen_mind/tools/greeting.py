@@ -6,22 +6,20 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from lumen_common import Language, say
-from lumen_memory._facts import select_facts
+from lumen_memory._facts import facts_held, select_facts
 from lumen_memory._recall.fact_words import facts_about
 from lumen_memory._settings import load_section, save_setting
 from lumen_memory._store import Store
 from lumen_memory._when import find_periods
 from lumen_memory._words import shortened, terms
 from lumen_mind.dialogue import Answer
+from lumen_mind.recall.happenings import TOPICS, happenings_of
 from lumen_mind.tools.order import Order
 from lumen_mind.tools.schedule.items import described, on_days
 from lumen_mind.tools.schedule.plans import is_secret
 
 _YEARLY_WORDS, _YEARLY_AT_MOST = "birthday born anniversary 生日 出生 纪念", 500
-_YEARLY_OR_DUE = (
-    "facts.id in (select value from json_each(?) union select id from facts "
-    "where held between ? and ?) and current and speaker is null"
-)
+_THE_OWNERS = "facts.id in (select value from json_each(?)) and speaker is null"
 _ASKS_WITHIN = timedelta(days=3)
 
 
@@ -45,7 +43,8 @@ def greet(store: Store, language: Language) -> str:
         return ""
     since = max(date.fromisoformat(last) if last else date.min, today - _ASKS_WITHIN)
     plans = [item for item in on_days(store, today, today) if item.is_ahead(now) and item.title]
-    parts = list(_from_memory(store, today, since, language))[:2]
+    told = [*_anniversaries(store, today, language), *_plans(store, today, since, language)]
+    parts = list(dict.fromkeys(told))[:2]
     if plans:
         parts.insert(0, say(language, "greeting.today", things=described(plans, now, language, 3)))
     if not parts and not store.value(f"{spoken} < ? limit 1", [midnight]):
@@ -60,22 +59,27 @@ def switch(order: Order) -> Answer:
     return order.done(order.part.act)
 
 
-def _from_memory(store: Store, today: date, since: date, language: Language) -> Iterator[str]:
+def _anniversaries(store: Store, today: date, language: Language) -> Iterator[str]:
+    words = {term for term in terms(_YEARLY_WORDS) if len(term) > 1}
     yearly = [fact.id for fact in facts_about(store, terms(_YEARLY_WORDS), _YEARLY_AT_MOST)]
-    wanted = [json.dumps(yearly), min(since, today).isoformat(), today.isoformat()]
-    for fact in reversed(select_facts(store, _YEARLY_OR_DUE, wanted)):
-        if is_secret(store, fact):
-            continue
-        if {*terms(_YEARLY_WORDS)} & {
-            t for t in terms(f"{fact.relation} {fact.statement}") if len(t) > 1
-        }:
+    for fact in reversed(select_facts(store, _THE_OWNERS, [json.dumps(yearly)])):
+        if words & {*terms(f"{fact.relation} {fact.statement}")} and not is_secret(store, fact):
             periods = find_periods(fact.quote, fact.said_at)
             days = [period.first for period in periods if period.first == period.last]
-            if any((day.month, day.day) == (today.month, today.day) for day in days):
+            is_today = any((day.month, day.day) == (today.month, today.day) for day in days)
+            if is_today and fact.topic not in TOPICS:
                 yield say(language, "greeting.yearly", statement=fact.statement)
-        elif fact.held and fact.said_at.date().isoformat() < fact.held:
-            quote = shortened(fact.quote, 100)
-            if fact.held == today.isoformat():
-                yield say(language, "greeting.planned", quote=quote)
-            elif since.isoformat() <= fact.held < today.isoformat():
-                yield say(language, "greeting.how_was", quote=quote)
+
+
+def _plans(store: Store, today: date, since: date, language: Language) -> Iterator[str]:
+    """Plans and events that were told ahead for one day: today, or one since the last greeting."""
+    since = min(since, today)
+    for plan in reversed(happenings_of(store, facts_held(store, since, today))):
+        facts = [plan.fact, *filter(None, [plan.dated_by])]
+        told = max(facts, key=lambda fact: fact.said_at)  # the latest word on it
+        is_due = plan.first == plan.last and since <= plan.first <= today
+        if plan.fact.topic == "did" or not is_due or told.said_at.date() >= plan.first:
+            continue
+        if not any(is_secret(store, fact) for fact in facts):
+            key = "greeting.planned" if plan.first == today else "greeting.how_was"
+            yield say(language, key, quote=shortened(told.quote, 100))

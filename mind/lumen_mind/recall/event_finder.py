@@ -1,0 +1,149 @@
+"""Finds the happenings that some words of a question mean."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+from lumen_memory._embedder import Vectors
+from lumen_memory._facts import USER, Fact, get_fact
+from lumen_memory._log import SECRET, Entry
+from lumen_memory._recall.fact_words import facts_about
+from lumen_memory._search import Searcher
+from lumen_memory._store import Store
+from lumen_memory._when import find_periods
+from lumen_memory._words import content_words, sentences, terms
+from lumen_memory.queries import facts_from, facts_on
+from lumen_mind.recall.amounts import amounts_in
+from lumen_mind.recall.happenings import TOPICS, Happening, happenings_of
+from lumen_mind.recall.lookup import Evidence, Lookup, Query
+from lumen_mind.understand import PairReader
+
+_MOST_BY_WORDS, _MOST_SEARCHED, _MOST_JUDGED = 2000, 20, 12
+# Cosines of the question's words and a happening's: too far to ask the pair reader, near enough
+# if some words are shared too, and near enough by itself.
+_FAR, _NEAR_WITH_WORDS, _NEAR = 0.2, 0.62, 0.7
+_SAME, _SAME_WITH_AMOUNT = 0.85, 0.6  # cosines of two mentions of one happening
+
+
+@dataclass(frozen=True)
+class Match:
+    happening: Happening
+    share: float  # of the words asked for, how many it has
+    likeness: float = 1.0
+
+
+class EventFinder:
+    def __init__(
+        self,
+        store: Store,
+        searcher: Searcher,
+        vector: Callable[[str], Vectors],
+        pairs: PairReader,
+        lookup: Lookup,
+        is_own: Callable[[Entry, str], bool],
+    ) -> None:
+        self._store, self._searcher, self._vector = store, searcher, vector
+        self._pairs, self._lookup, self._is_own = pairs, lookup, is_own
+
+    def all(self, subjects: Sequence[str]) -> list[Happening]:
+        """The latest happenings of any sort, but for secrets, which nobody has asked for."""
+        facts = facts_on(self._store, subjects, TOPICS, newest=_MOST_BY_WORDS)
+        return [h for h in happenings_of(self._store, facts) if not h.entry.data.get(SECRET)]
+
+    def meant(
+        self,
+        what: str,
+        question: str,
+        subjects: Collection[str],
+        fits: Callable[[Happening], bool] = lambda _: True,
+    ) -> list[Match]:
+        """The earliest first. A secret is among them only if the words name it outright."""
+        store, wanted = self._store, {*content_words(what)}
+        searched = []
+        for hit in self._searcher.search(what, limit=_MOST_SEARCHED, kinds=("fact", "turn")):
+            found = [get_fact(store, hit.ref)] if hit.kind == "fact" else facts_from(store, hit.ref)
+            searched += [fact for fact in found if fact]
+        facts = [*facts_about(store, terms(what), _MOST_BY_WORDS), *searched]
+        facts = [f for f in facts if f.subject in subjects and f.topic in (*TOPICS, "date")]
+        happenings = [each for each in happenings_of(store, facts) if fits(each)]
+        matches = [Match(each, _share(wanted, words_of(each))) for each in happenings]
+        doubtful = [m for m in matches if m.share < 1 and not m.happening.entry.data.get(SECRET)]
+        hits = {fact.id for fact in searched}
+        doubtful.sort(key=lambda match: (match.happening.fact.id not in hits, -match.share))
+        judged = (self._judged(match, what, question) for match in doubtful[:_MOST_JUDGED])
+        kept = {m.happening.fact.id: m for m in judged if m}
+        either = (m if m.share == 1 else kept.get(m.happening.fact.id) for m in matches)
+        return [match for match in either if match]
+
+    def mentioned(self, what: str, query: Query) -> Happening | None:
+        """From any remark that answers when it was, whether or not that gave a fact."""
+        wanted, found = {*content_words(what)}, list[tuple[float, bool, float, Happening]]()
+        for evidence in self._lookup.find(query):
+            entry, words = evidence.remark.entry, _sentence(evidence, wanted)
+            share = _share(wanted, words)
+            outdated = evidence.facts and not any(fact.current for fact in evidence.facts)
+            is_open = share == 1 or not entry.data.get(SECRET)
+            answers = share == 1 or (evidence.odds > 0 and share > 0)
+            if answers and is_open and not outdated and self._is_own(entry, words):
+                periods = find_periods(words, entry.at)
+                pointed = (p for p in periods if words[slice(*p.span)] in evidence.words)
+                period = next(pointed, periods[0] if periods else None)
+                fact = Fact(USER, "", what, words, entry=entry.id, quote=words, said_at=entry.at)
+                found.append((share, bool(period), evidence.odds, Happening(fact, entry, period)))
+        return max(found, key=lambda each: each[:3])[3] if found else None
+
+    def once_each(self, happenings: Sequence[Happening]) -> list[Happening]:
+        """Of two mentions of one happening, the first stays, with the amount that either gave."""
+        days: dict[object, list[Happening]] = {}
+        for happening in happenings:
+            kept = days.setdefault((happening.fact.subject, happening.first), [])
+            twin = next(
+                (n for n, other in enumerate(kept) if self._is_same(other, happening)), None
+            )
+            if twin is None:
+                kept.append(happening)
+            elif not _sizes(kept[twin]) and _sizes(happening):
+                kept[twin] = happening
+        return sorted((each for kept in days.values() for each in kept), key=lambda h: h.day)
+
+    def _judged(self, match: Match, what: str, question: str) -> Match | None:
+        fact = match.happening.fact
+        likeness = float(self._vector(what) @ self._vector(fact.value))
+        is_near = likeness > (_NEAR_WITH_WORDS if match.share >= 0.5 else _NEAR)
+        # "Visited Rome" is much like "visited Oslo": a name that is asked for must be there.
+        names = [word for word in what.split()[1:] if word[:1].isupper()]
+        if _share({*content_words(" ".join(names))}, words_of(match.happening)) == 0 and names:
+            return None
+        if is_near or (likeness > _FAR and self._pairs.answers(question, fact.quote).odds > 0):
+            return replace(match, likeness=likeness)
+        return None
+
+    def _is_same(self, one: Happening, other: Happening) -> bool:
+        sizes = _sizes(one), _sizes(other)
+        if one.entry.id == other.entry.id or (all(sizes) and sizes[0] != sizes[1]):
+            return False
+        ones, others = ({*content_words(each.fact.value)} for each in (one, other))
+        if ones <= others or others <= ones:
+            return True
+        likeness = float(self._vector(one.fact.value) @ self._vector(other.fact.value))
+        return likeness > (_SAME_WITH_AMOUNT if all(sizes) else _SAME)
+
+
+def words_of(happening: Happening) -> str:
+    """Its clause, unless that holds other happenings too, which only the value tells apart."""
+    fact = happening.fact
+    return " ".join([fact.value, *happening.amounts, fact.quote * happening.alone])
+
+
+def _sizes(happening: Happening) -> set[object]:
+    words = " ".join(happening.amounts) or happening.fact.value
+    return {(amount.kind, amount.size) for amount in amounts_in(words)}
+
+
+def _share(wanted: set[str], words: str) -> float:
+    return len(wanted & {*content_words(words)}) / max(len(wanted), 1)
+
+
+def _sentence(evidence: Evidence, wanted: set[str]) -> str:
+    text = evidence.remark.text
+    parts = [text[slice(*span)] for span in sentences(text)] or [text]
+    return max(parts, key=lambda part: (_share(wanted, part), evidence.words in part))

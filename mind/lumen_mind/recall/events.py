@@ -1,0 +1,203 @@
+"""Answers questions that list, count, total, date or order what happened. No model writes these."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import islice
+
+from lumen_common import ties, word_class
+from lumen_memory._facts import USER
+from lumen_memory._log import ancestry
+from lumen_memory._store import Store
+from lumen_memory._when import Period, find_periods
+from lumen_memory._words import content_words, is_han, units
+from lumen_mind.dialogue import Answer, Turn
+from lumen_mind.learn import People, bare
+from lumen_mind.recall import intervals, tallies
+from lumen_mind.recall.amounts import CALENDAR, amounts_in
+from lumen_mind.recall.event_finder import EventFinder, Match
+from lumen_mind.recall.happenings import Happening
+from lumen_mind.recall.lookup import Query
+from lumen_mind.recall.notes import Note
+from lumen_mind.understand import Part, Reader, context_for
+
+ACTS = ("ask.list", "ask.count", "ask.total", "ask.since", "ask.order")
+_OPEN_ENDED = re.compile(r"\b(?:since|after)\b|以来|以后|之后|到现在|至今", re.I)
+_UP_TO = re.compile(r"\b(?:before|until)\b|(?:[月日号年]份?)(?:以前|之前)", re.I)
+_LOOK_BACK, _MOST_NOTES = 6, 12
+
+
+class Events:
+    def __init__(self, store: Store, finder: EventFinder, reader: Reader, people: People) -> None:
+        self._store, self._finder, self._reader, self._people = store, finder, reader, people
+
+    def answer(self, part: Part, turn: Turn, query: Query) -> Answer | None:
+        """None if there is nothing to go on, or it is another sort of question."""
+        if part.act not in ACTS:
+            return None
+        whats, time = self._asked_for(part, turn)
+        subjects = self._subjects(part, turn)
+        if part.act == "ask.since" or (part.act == "ask.order" and len(whats) > 1):
+            return self._dated(part, turn, query, whats, subjects)
+        fits, question = _within(time, turn), part.text
+        if whats:
+            matches = (m for w in whats for m in self._finder.meant(w, question, subjects, fits))
+            found = list({m.happening.fact.id: m.happening for m in matches}.values())
+        else:
+            found = list(filter(fits, self._finder.all(subjects))) if _days(time, turn) else []
+        if not (found := self._finder.once_each(found)):
+            return None
+        if part.act == "ask.total":
+            say = tallies.as_total(found, question, turn)
+        elif part.act == "ask.count":
+            say = tallies.as_count(found, question, turn)
+        else:
+            say = tallies.as_list(found, turn)
+        return _answer(say, found) if say else None
+
+    def _asked_for(self, part: Part, turn: Turn) -> tuple[list[str], str]:
+        """The things and the time. A follow-up takes what it leaves out from the last question."""
+        named = [words for words in part.each("what") if content_words(words)]
+        is_whole = named and len(named) == len(part.each("what"))
+        if is_whole or _asks_for_everything(part):
+            return named, part.slot("time")
+        before = [p for p in turn.reading.of(*ACTS) if p.span.start < part.span.start][::-1]
+        leaf = turn.entry.parent if turn.entry else None
+        for entry in islice(ancestry(self._store, leaf), _LOOK_BACK):
+            if (entry.kind, entry.role) == ("turn", "user"):
+                context = context_for(self._store, entry, entry.text)
+                if not (asked := self._reader.read(entry.text, context).of(*ACTS)):
+                    break
+                before += asked[::-1]
+        for earlier in before:
+            if whats := [words for words in earlier.each("what") if content_words(words)]:
+                times = (each.slot("time") for each in (part, *before[: before.index(earlier) + 1]))
+                return whats + named, next(filter(None, times), "")
+        return named, part.slot("time")
+
+    def _subjects(self, part: Part, turn: Turn) -> list[str]:
+        """Someone who is named outside the things asked for is the one who did them."""
+        if turn.speaker:
+            return [turn.speaker]
+        rest = part.text
+        for words in part.each("what"):
+            rest = rest.replace(words, " ")
+        others, known = self._named_in(rest)
+        if others and part.act not in ("ask.since", "ask.order"):
+            return known
+        return [USER, *self._named_in(part.text)[1]]
+
+    def _named_in(self, text: str) -> tuple[bool, list[str]]:
+        """Whether anyone is, and the subjects that Echo has for them."""
+        words = [bare(word) for word in units(text) if bare(word) in ties()]
+        words += [tie for tie in ties() if is_han(tie) and len(tie) > 1 and tie in text]
+        beings = [being for word in words for being in self._people.called(word)]
+        beings += self._people.named_in(text)
+        return bool(words or beings), [subject for being in beings for subject in being.subjects]
+
+    def _dated(
+        self, part: Part, turn: Turn, query: Query, whats: list[str], subjects: list[str]
+    ) -> Answer | None:
+        options = [self._datings(what, turn, query, subjects) for what in whats]
+        if not options or not all(options):
+            return None
+        if len(whats) == 1:
+            found = _around(options[0], turn.now.date())
+            return _answer(intervals.from_today(found, part.text, turn), found) if found else None
+        found = [_begun(max(each, key=lambda h: (bool(h.period), h.day))) for each in options]
+        if len({each.fact.id or each.fact.quote for each in found}) < len(found):
+            return None  # one happening can't be both
+        named = [
+            replace(h, fact=replace(h.fact, value=w)) for h, w in zip(found, whats, strict=True)
+        ]
+        if part.act == "ask.since" and len(named) == 2:
+            return _answer(intervals.between(named, part.text, turn), found)
+        return _answer(intervals.in_order(named, turn), found)
+
+    def _datings(self, what: str, turn: Turn, query: Query, subjects: list[str]) -> list[Happening]:
+        """The happenings that the words mean best. A plan counts only if it has a date."""
+        question = turn.say("events.when", what=what)
+        matches = self._finder.meant(
+            what, question, subjects, lambda each: bool(each.period) or each.fact.topic == "did"
+        )
+        if sure := [match.happening for match in matches if match.share == 1]:
+            return sure
+        asking = replace(query, text=question, attribute="date", who="", beings=())
+        mentioned = self._finder.mentioned(what, asking)
+        if mentioned and (mentioned.period or not matches):
+            return [mentioned]
+        return [match.happening for match in sorted(matches, key=_fit)[-1:]]
+
+
+def _asks_for_everything(part: Part) -> bool:
+    """As "what did I do today?" does, but not "and today?" or "which of them did I do today?"."""
+    words = {*units(part.text), *filter(is_han, part.text)}
+    stands_alone = words & {*word_class("myself")} and not words & {*word_class("someone")}
+    return part.act == "ask.list" and bool(part.slot("time") and stands_alone)
+
+
+def _fit(match: Match) -> float:
+    return match.share + match.likeness
+
+
+def _days(time: str, turn: Turn) -> tuple[date, date] | None:
+    if not (periods := find_periods(time, turn.now, prefer="past")):
+        return None
+    first, last = min(p.first for p in periods), max(p.last for p in periods)
+    if len(periods) == 1 and _OPEN_ENDED.search(time):
+        return first, turn.now.date()
+    if len(periods) == 1 and _UP_TO.search(time):
+        return date.min, first - timedelta(days=1)
+    return first, last
+
+
+def _within(time: str, turn: Turn) -> Callable[[Happening], bool]:
+    """What was done in that time, with appointments that have passed. Or else what is to come."""
+    today = turn.now.date()
+    first, last = _days(time, turn) or (date.min, date.max)
+
+    def fits(happening: Happening) -> bool:
+        topic = happening.fact.topic
+        has_passed = topic == "event" and bool(happening.period) and happening.last < today
+        return (topic == "did" or has_passed or first > today) and first <= happening.day <= last
+
+    return fits
+
+
+def _lasted(happening: Happening) -> timedelta | None:
+    """The "three months" of "I've had it for three months", where no date was given."""
+    amounts = [] if happening.period else amounts_in(happening.fact.quote)
+    sizes = (amount.size for amount in amounts if amount.kind == CALENDAR)
+    return next((timedelta(days=round(size)) for size in sizes if size < 40_000), None)
+
+
+def _begun(happening: Happening) -> Happening:
+    if not (lasted := _lasted(happening)):
+        return happening
+    start, slack = happening.day - lasted, lasted / 10
+    return replace(happening, period=Period((0, 0), start - slack, start + slack, True, ""))
+
+
+def _around(happenings: Sequence[Happening], today: date) -> list[Happening]:
+    """The last one and the next. A bare mention, or a length of time, is no date to count from."""
+    dated = [h for h in happenings if h.period or (h.fact.id and not _lasted(h))]
+    past = [each for each in dated if each.day <= today]
+    done = [each for each in past if each.fact.topic != "plan"] or past
+    return [*done[-1:], *[each for each in dated if each.day > today][:1]]
+
+
+def _answer(say: str, happenings: Sequence[Happening]) -> Answer:
+    notes = [
+        Note(
+            h.fact.statement,
+            not h.entry.speaker,
+            "fact" if h.fact.id else "turn",
+            h.fact.id or h.entry.id,
+            h.entry.id,
+            h.entry.source_id or h.entry.id,
+            "it is one of the things asked about",
+        )
+        for h in happenings
+    ]
+    return Answer("memory.answer", say, notes[-_MOST_NOTES:], cue="memory")

@@ -1,0 +1,105 @@
+"""What someone did or will do, put together from a fact and the date and amount beside it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from lumen_memory._dates.reckoning import Tense
+from lumen_memory._facts import Fact, history
+from lumen_memory._log import Entry, get_entry
+from lumen_memory._store import Store
+from lumen_memory._when import Period, find_periods
+from lumen_memory.queries import facts_from
+from lumen_mind.learn import state_of
+
+TOPICS = ("did", "event", "plan")
+_BESIDE = ("date", "amount")
+_HOLDS = ("now", "past", "soon")
+
+
+@dataclass(frozen=True)
+class Happening:
+    fact: Fact  # it has no id if the turn gave none
+    entry: Entry
+    period: Period | None = None  # None if the user gave no date
+    amounts: tuple[str, ...] = ()  # in the user's words
+    dated_by: Fact | None = None
+    alone: bool = True  # in its clause
+
+    @property
+    def first(self) -> date:
+        return self.period.first if self.period else self.entry.at.date()
+
+    @property
+    def last(self) -> date:
+        return self.period.last if self.period else self.entry.at.date()
+
+    @property
+    def day(self) -> date:
+        """The best guess at one day. What was done was done by the time that it was told."""
+        last = min(self.last, self.entry.at.date()) if self.fact.topic == "did" else self.last
+        return self.first + (max(last, self.first) - self.first) / 2
+
+
+def happenings_of(store: Store, facts: Sequence[Fact]) -> list[Happening]:
+    """Those that the facts are, date or measure, as they stand now. The earliest first."""
+    found: dict[str, Happening] = {}
+    threads = {fact.thread for fact in facts}
+    sources = (
+        v.entry for fact in facts for v in (history(store, fact) if fact.version else [fact])
+    )
+    for source in dict.fromkeys(sources):
+        groups = list(_groups(facts_from(store, source)))
+        for head, beside in groups:
+            if not threads & {fact.thread for fact in (head, *beside)}:
+                continue
+            if (happening := _happening(store, head, beside)) and (
+                happening.fact.id not in found or beside
+            ):
+                alone = sum(_apart(head, other) < 0 for other, _ in groups) == 1
+                found[happening.fact.id] = replace(happening, alone=alone)
+    return sorted(found.values(), key=lambda each: (each.day, each.entry.at, each.fact.span))
+
+
+def _role(fact: Fact) -> str:
+    """The attribute that a relation such as "ran amount" ends in."""
+    return fact.relation.rpartition(" ")[2]
+
+
+def _groups(facts: list[Fact]) -> Iterator[tuple[Fact, list[Fact]]]:
+    """Each happening of one turn, with the dates and amounts that are nearer to it than to any."""
+    heads = [fact for fact in facts if fact.topic in TOPICS and _role(fact) not in _BESIDE]
+    beside: dict[str, list[Fact]] = {head.id: [] for head in heads}
+    for fact in (fact for fact in facts if _role(fact) in _BESIDE):
+        key = fact.relation.rpartition(" ")[0]
+        own = [h for h in heads if h.subject == fact.subject and key.endswith(h.value.lower())]
+        own = own or [head for head in heads if not key and head.subject == fact.subject]
+        if own:
+            beside[min(own, key=lambda head: _apart(head, fact)).id].append(fact)
+    return ((head, beside[head.id]) for head in heads)
+
+
+def _apart(one: Fact, other: Fact) -> int:
+    return max(one.span[0] - other.span[1], other.span[0] - one.span[1])
+
+
+def _standing(store: Store, fact: Fact) -> Fact | None:
+    latest = fact if fact.current else history(store, fact)[-1]
+    holds = latest.current and latest.topic != "change" and state_of(latest) in _HOLDS
+    return latest if holds else None
+
+
+def _happening(store: Store, head: Fact, beside: list[Fact]) -> Happening | None:
+    fact = _standing(store, head)
+    if not fact or not (entry := get_entry(store, fact.entry)):
+        return None
+    standing = [latest for each in beside if (latest := _standing(store, each))]
+    amounts = tuple(each.value for each in standing if _role(each) == "amount")
+    tense: Tense = "past" if fact.topic == "did" else "future"
+    dates = [each for each in standing if _role(each) == "date"]
+    for dated in dates:
+        if periods := find_periods(dated.value, dated.said_at, prefer=tense):
+            return Happening(fact, entry, periods[0], amounts, dated)
+    is_outdated = any(_role(each) == "date" and not each.current for each in beside)
+    periods = [] if is_outdated else find_periods(head.quote, head.said_at, prefer=tense)
+    return Happening(fact, entry, next(iter(periods), None), amounts)

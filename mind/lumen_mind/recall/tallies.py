@@ -1,0 +1,111 @@
+"""Says a list, a count or a total of happenings, with what went into it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from lumen_common import listed
+from lumen_common.numbers import figures
+from lumen_memory._when import find_periods, format_date
+from lumen_memory._words import content_words, is_han, shortened
+from lumen_mind.dialogue import Turn
+from lumen_mind.learn import turned
+from lumen_mind.recall.amounts import CALENDAR, TIMES, Amount, amounts_in, totals, units_in
+from lumen_mind.recall.happenings import Happening
+
+_MOST_LISTED, _MOST_SHOWN = 12, 6  # happenings in a list, and behind a figure
+_SHORT, _LONGEST_NAME = 190, 60  # characters
+
+
+def as_list(happenings: Sequence[Happening], turn: Turn) -> str:
+    things = _things(happenings, turn, _MOST_LISTED, short=False)
+    return turn.say("events.list", count=len(happenings), things=things)
+
+
+def as_count(happenings: Sequence[Happening], question: str, turn: Turn) -> str:
+    """ "Went twice" counts for two, and "caught 12 bass" for twelve if bass are asked about."""
+    asked = {unit.kind for unit in units_in(question)} - {TIMES}
+    if all(any(a.kind in asked for a in _amounts(each, question)) for each in happenings):
+        return as_total(happenings, question, turn) or ""
+    number = sum((_counts_for(each, question) for each in happenings), Fraction(0))
+    return turn.say("events.count", number=figures(number, 2), things=_things(happenings, turn))
+
+
+def as_total(happenings: Sequence[Happening], question: str, turn: Turn) -> str | None:
+    """None if no amount is known. Units of different kinds are never added together."""
+    wanted = units_in(question)
+    measured = [(each, _amounts(each, question)) for each in happenings]
+    kinds = {amount.kind for _, amounts in measured for amount in amounts}
+    if asked := kinds & ({unit.kind for unit in wanted} - {CALENDAR, TIMES}):
+        measured = [(each, [a for a in amounts if a.kind in asked]) for each, amounts in measured]
+    if not (counted := [each for each, amounts in measured if amounts]):
+        return None
+    # "In km" asks for a unit, but "this week" does not.
+    wanted = [unit for unit in wanted if unit.kind != CALENDAR]
+    sums = totals([amount for _, amounts in measured for amount in amounts], wanted)
+    total = listed(turn.language, [str(amount) for amount in sums])
+    things = _things(counted, turn)
+    if missing := len(happenings) - len(counted):
+        return turn.say("events.part_total", total=total, things=things, count=missing)
+    return turn.say("events.total", total=total, things=things)
+
+
+def when(happening: Happening, turn: Turn) -> str:
+    first, last = (
+        format_date(day, turn.language == "zh") for day in (happening.first, happening.last)
+    )
+    return first if first == last else turn.say("events.stretch", first=first, last=last)
+
+
+def name_of(happening: Happening) -> str:
+    return shortened(turned(happening.fact.value), _LONGEST_NAME)
+
+
+def _amounts(happening: Happening, question: str) -> list[Amount]:
+    """Those that were filed, or else those in its words that have a unit or are asked about."""
+    if filed := [amount for words in happening.amounts for amount in amounts_in(words)]:
+        return filed
+    fact = happening.fact
+    for words in (fact.value, fact.quote * happening.alone):
+        for period in reversed(find_periods(words, fact.said_at)):
+            words = f"{words[: period.span[0]]}, {words[period.span[1] :]}"
+        if found := [a for a in amounts_in(words) if a.is_measured or _is_asked(a, question)]:
+            return found
+    return []
+
+
+def _is_asked(amount: Amount, question: str) -> bool:
+    if is_han(amount.unit):
+        return amount.unit in question
+    return amount.kind in content_words(question)
+
+
+def _counts_for(happening: Happening, question: str) -> Fraction:
+    amounts = [*_amounts(happening, question), *amounts_in(happening.fact.value)]
+    of_times = any(unit.kind == TIMES for unit in units_in(question))
+    for amount in amounts:
+        is_a_thing = not (of_times or amount.is_measured) and _is_asked(amount, question)
+        if amount.kind == TIMES or is_a_thing:
+            return amount.number
+    return Fraction(1)
+
+
+def _things(
+    happenings: Sequence[Happening], turn: Turn, most: int = _MOST_SHOWN, short: bool = True
+) -> str:
+    """The latest few. A short answer leaves out their dates if those would make it long."""
+    earlier = len(happenings[:-most])
+    rest = [turn.say("events.earlier", count=earlier)] if earlier else []
+    dated, plain = (
+        listed(turn.language, [*(_thing(h, turn, dates) for h in happenings[-most:]), *rest])
+        for dates in (True, False)
+    )
+    return plain if short and len(dated) > _SHORT else dated
+
+
+def _thing(happening: Happening, turn: Turn, dated: bool) -> str:
+    name = name_of(happening)
+    amounts = happening.amounts or [str(amount) for amount in _amounts(happening, "")]
+    details = [words for words in amounts if words not in name] + [when(happening, turn)] * dated
+    if not details:
+        return name
+    return turn.say("events.thing", name=name, details=turn.say("events.comma").join(details))

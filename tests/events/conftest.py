@@ -1,0 +1,120 @@
+"""Turns labelled in the training markup stand in for the two readers, so no test needs weights."""
+
+import runpy
+from datetime import timedelta
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+from lumen_memory._clock import Clock
+from lumen_memory._index import update_index
+from lumen_memory._log import SECRET, append
+from lumen_memory._search import Searcher
+from lumen_memory._words import is_chinese
+from lumen_mind.dialogue import Turn
+from lumen_mind.learn import Learner
+from lumen_mind.recall.event_finder import EventFinder
+from lumen_mind.recall.events import Events
+from lumen_mind.recall.lookup import Lookup, Query
+from lumen_mind.recall.vectors import RecentVectors
+from lumen_mind.understand import Part, Reading, Span, Telling, Verdict
+
+parse = runpy.run_path(str(Path(__file__).parents[2] / "models/training/markup.py"))["parse"]
+
+
+def reading_of(line):
+    turn = parse(line)
+    spans = {s.start: Span(s.start, s.end, turn.text[s.start : s.end]) for s in turn.spans}
+    parts, edges = [], pairwise([*(part.start for part in turn.parts), len(turn.text)])
+    for part, (start, end) in zip(turn.parts, edges, strict=True):
+        within, slots = [s for s in turn.spans if start <= s.start < end], {}
+        for span in (s for s in within if not s.states):
+            slots[span.kinds[0]] = (*slots.get(span.kinds[0], ()), spans[span.start])
+        key = next(iter(slots.get("key", ())), None)
+        told = [
+            Telling(s.kinds[0][1:], spans[s.start], s.states[0], spans.get(s.owner), key)
+            for s in within
+            if s.states
+        ]
+        words = turn.text[start:end].rstrip()
+        parts.append(Part(part.acts[0], Span(start, start + len(words), words), slots, tuple(told)))
+    return Reading(turn.text, tuple(parts))
+
+
+class Labels:
+    """Both readers. Words that have no label are talk, and a new value ends the old."""
+
+    def __init__(self):
+        self.readings, self.read_so_far, self.harmless = {}, [], []
+
+    def add(self, *lines):
+        readings = [reading_of(line) for line in lines]
+        self.readings |= {reading.text.strip(): reading for reading in readings}
+        return readings[-1]
+
+    def read(self, text, context=""):
+        self.read_so_far.append(text)
+        parts = self.readings.get(text.strip(), Reading(text, ())).parts
+        return Reading(text, parts or (Part("chat", Span(0, len(text), text)),))
+
+    def answers(self, question, remark):
+        return Verdict(-3.0, Span(0, len(remark), remark))
+
+    def ends(self, value, told_in, later):
+        return 0.0 if later in self.harmless else 0.6
+
+
+class Diary:
+    """Its clock starts on Wednesday 16 June 2027."""
+
+    def __init__(self, store, embedder, reader, pairs):
+        self.store, self.embedder, self.reader, self.leaf = store, embedder, reader, None
+        store.query("pragma synchronous = off")
+        self.learner = learner = Learner(store, reader, pairs)
+        vectors = RecentVectors(embedder)
+        searcher = Searcher(store, vectors)
+        lookup = Lookup(store, pairs, searcher, learner)
+        finder = EventFinder(store, searcher, vectors.vector, pairs, lookup, learner.is_own)
+        self.events = Events(store, finder, reader, learner.people)
+
+    def _log(self, line):
+        reading = self.reader.add(line) if line.startswith("<") else self.reader.read(line)
+        data = {SECRET: True} if reading.of("secret") else {}
+        entry = append(self.store, "talk", self.leaf, "user", reading.text, data=data)
+        self.leaf = entry.id
+        return entry, reading
+
+    def tell(self, *steps):
+        """A number lets so many days pass."""
+        for step in steps:
+            if isinstance(step, int):
+                self.store.clock = Clock(self.store.clock.now() + timedelta(days=step))
+            else:
+                self.learner.learn(*self._log(step))
+
+    def ask(self, line):
+        update_index(self.store, self.embedder)
+        entry, reading = self._log(line)
+        language = "zh" if is_chinese(reading.text) else "en"
+        turn = Turn(reading, language, self.store.clock.now(), entry)
+        answer = self.events.answer(reading.parts[-1], turn, Query(entry.text, asked_in=entry.id))
+        return answer and answer.say
+
+
+@pytest.fixture
+def labels():
+    return Labels()
+
+
+@pytest.fixture
+def diary(store, embedder, labels):
+    return Diary(store, embedder, labels, labels)
+
+
+@pytest.fixture
+def read_diary(store, embedder):
+    """With the real readers."""
+    from lumen_mind.understand import load_readers
+
+    return Diary(store, embedder, *load_readers())
