@@ -120,6 +120,7 @@ def test_the_first_released_home_keeps_its_ids_and_its_forgetting(opened, reread
 
 def test_a_line_deleted_before_the_reading_stays_deleted(opened, reread):
     store = opened("old", "lived-in")
+    store.query("delete from facts where value = 'York'")  # as if the rules had missed it
     for value in ("Penrith", "sertraline", "stamps"):
         retire_fact(store, fact(store, value))
     reread(store)
