@@ -86,6 +86,24 @@ def test_a_corrected_amount_and_other_peoples_deeds(diary):
     assert "to 50 miles:" in diary.ask("<ask.total>how far has my brother {what|cycled}")
 
 
+def test_a_slip_of_the_reader_spoils_no_total(diary):
+    diary.tell("<tell>I {did|rowed} {amount|4 km}", 1, "<chat>rowed again tonight, 3 km", 1)
+    diary.tell(
+        "<chat>I hope to row 10 km", "<tell>We {did|went} to {did|Oban} for {amount|£}{amount|89}"
+    )
+    assert "to 7 km:" in diary.ask("<ask.total>how far have {what|I} {what|rowed}")
+    assert diary.ask("<ask.list>list the times I {what|went} to {what|Oban}") == (
+        "You've told me of just one: went to Oban (£89, 18 June 2027)."
+    )
+
+
+def test_with_the_real_readers(read_diary):
+    read_diary.tell("I ran 4 km yesterday.", 2, "I ran 6 km today.", "I bought a tent for $89.", 9)
+    assert "10 km" in read_diary.ask("How far have I run in total?")
+    assert "count 2:" in read_diary.ask("How many times have I run?")
+    assert "9 days" in read_diary.ask("How long since I bought the tent?")
+
+
 def test_in_chinese(diary):
     diary.tell(
         "<tell>{date|周一}{did|跑了}{amount|4公里}，<tell>{date|昨天}{did|跑了}{amount|六公里}",

@@ -12,10 +12,10 @@ from lumen_memory._words import FUNCTION_WORDS, HAN, is_han, stem
 
 CALENDAR, TIMES = "calendar", "times"
 _TABLE = tomllib.loads(Path(__file__).with_name("units.toml").read_text(encoding="utf-8"))
-_MONEY = _TABLE.pop("money")
+CURRENCIES = _TABLE.pop("money")
 _UNITS: dict[str, tuple[str, Fraction]] = {
     word: (kind, Fraction(size))
-    for kind, sizes in (_TABLE | _MONEY).items()
+    for kind, sizes in (_TABLE | CURRENCIES).items()
     for size, words in sizes.items()
     for word in words.split()
 }
@@ -86,7 +86,7 @@ def totals(amounts: Sequence[Amount], wanted: Sequence[Amount] = ()) -> list[Amo
     kinds: dict[str, list[Amount]] = {}
     for amount in amounts:
         kinds.setdefault(amount.kind, []).append(amount)
-    if len(money := kinds.keys() & _MONEY) == 1:  # people leave out their own currency
+    if len(money := kinds.keys() & CURRENCIES) == 1:  # people leave out their own currency
         kinds[min(money)] += kinds.pop("", [])
     return [_sum(alike, wanted) for alike in sorted(kinds.values(), key=len, reverse=True)]
 

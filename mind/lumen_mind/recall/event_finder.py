@@ -1,18 +1,20 @@
 """Finds the happenings that some words of a question mean."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
+from lumen_memory._dates import chinese, english
 from lumen_memory._embedder import Vectors
 from lumen_memory._facts import USER, Fact, get_fact
-from lumen_memory._log import SECRET, Entry
+from lumen_memory._log import SECRET, Entry, get_entry
 from lumen_memory._recall.fact_words import facts_about
 from lumen_memory._search import Searcher
 from lumen_memory._store import Store
 from lumen_memory._when import find_periods
-from lumen_memory._words import content_words, sentences, terms
+from lumen_memory._words import content_words, is_chinese, sentences, terms, units
 from lumen_memory.queries import facts_from, facts_on
-from lumen_mind.recall.amounts import amounts_in
+from lumen_mind.recall.amounts import CALENDAR, amounts_in
 from lumen_mind.recall.happenings import TOPICS, Happening, happenings_of
 from lumen_mind.recall.lookup import Evidence, Lookup, Query
 from lumen_mind.understand import PairReader
@@ -20,7 +22,9 @@ from lumen_mind.understand import PairReader
 _MOST_BY_WORDS, _MOST_SEARCHED, _MOST_JUDGED = 2000, 20, 12
 # Cosines of the question's words and a happening's: too far to ask the pair reader, near enough
 # if some words are shared too, and near enough by itself.
-_FAR, _NEAR_WITH_WORDS, _NEAR = 0.2, 0.62, 0.7
+_FAR, _NEAR_WITH_WORDS, _NEAR = 0.1, 0.62, 0.7
+# The pair reader's log-odds that add a happening to those with the very words, and that drop one.
+_ANSWERS_AS_WELL, _SURELY_NOT = 1.0, -3.3
 _SAME, _SAME_WITH_AMOUNT = 0.85, 0.6  # cosines of two mentions of one happening
 
 
@@ -66,13 +70,43 @@ class EventFinder:
         facts = [f for f in facts if f.subject in subjects and f.topic in (*TOPICS, "date")]
         happenings = [each for each in happenings_of(store, facts) if fits(each)]
         matches = [Match(each, _share(wanted, words_of(each))) for each in happenings]
+        sure = [m for m in matches if m.share == 1]
+        vetted = [m for m in sure if not {*units(what)} <= {*units(words_of(m.happening))}]
+        wrong = [m for m in vetted[-_MOST_JUDGED:] if self._only_sounds_so(m, what, question)]
         doubtful = [m for m in matches if m.share < 1 and not m.happening.entry.data.get(SECRET)]
+        if sure:  # short words of two languages are alike by chance
+            doubtful = [
+                m for m in doubtful if is_chinese(m.happening.fact.value) == is_chinese(what)
+            ]
         hits = {fact.id for fact in searched}
         doubtful.sort(key=lambda match: (match.happening.fact.id not in hits, -match.share))
-        judged = (self._judged(match, what, question) for match in doubtful[:_MOST_JUDGED])
-        kept = {m.happening.fact.id: m for m in judged if m}
-        either = (m if m.share == 1 else kept.get(m.happening.fact.id) for m in matches)
-        return [match for match in either if match]
+        least = _ANSWERS_AS_WELL if sure else 0
+        judged = (self._judged(match, what, question, least) for match in doubtful[:_MOST_JUDGED])
+        kept = [*(match for match in sure if match not in wrong), *filter(None, judged)]
+        return sorted(kept, key=lambda match: (match.happening.day, match.happening.entry.at))
+
+    def unfiled(self, what: str) -> list[Happening]:
+        """Deeds that the reader missed: the very words, in the past tense, with a measure."""
+        found, wanted = [], {*content_words(what)}
+        for hit in self._searcher.search(what, limit=_MOST_SEARCHED, kinds=("turn",)):
+            entry = get_entry(self._store, hit.ref)
+            if not entry or entry.role != "user" or entry.speaker or entry.shown != entry.text:
+                continue
+            facts = facts_from(self._store, entry.id)
+            for start, end in sentences(entry.text):
+                words = entry.text[start:end]
+                if _share(wanted, words) < 1 or not _tells_of_a_measured_deed(words):
+                    continue
+                given = [fact for fact in facts if fact.span[0] < end and start < fact.span[1]]
+                is_free = all(f.current and f.topic in ("amount", "date", "health") for f in given)
+                if is_free and self._is_own(entry, words):
+                    name = re.split("[,，]", words.strip(".!。！"))
+                    value = max(name, key=lambda clause: _share(wanted, clause)).strip()
+                    fact = Fact(USER, "", value, words, "did", entry=entry.id, quote=words)
+                    periods = find_periods(words, entry.at, prefer="past")
+                    period = next((p for p in periods if p.first == p.last), None)
+                    found.append(Happening(replace(fact, said_at=entry.at), entry, period))
+        return found
 
     def mentioned(self, what: str, query: Query) -> Happening | None:
         """From any remark that answers when it was, whether or not that gave a fact."""
@@ -105,7 +139,7 @@ class EventFinder:
                 kept[twin] = happening
         return sorted((each for kept in days.values() for each in kept), key=lambda h: h.day)
 
-    def _judged(self, match: Match, what: str, question: str) -> Match | None:
+    def _judged(self, match: Match, what: str, question: str, least: float) -> Match | None:
         fact = match.happening.fact
         likeness = float(self._vector(what) @ self._vector(fact.value))
         is_near = likeness > (_NEAR_WITH_WORDS if match.share >= 0.5 else _NEAR)
@@ -113,9 +147,15 @@ class EventFinder:
         names = [word for word in what.split()[1:] if word[:1].isupper()]
         if _share({*content_words(" ".join(names))}, words_of(match.happening)) == 0 and names:
             return None
-        if is_near or (likeness > _FAR and self._pairs.answers(question, fact.quote).odds > 0):
+        if is_near or (likeness > _FAR and self._pairs.answers(question, fact.quote).odds > least):
             return replace(match, likeness=likeness)
         return None
+
+    def _only_sounds_so(self, match: Match, what: str, question: str) -> bool:
+        """As "running shoes" does like "runs". Both models must say so."""
+        fact = match.happening.fact
+        is_far = float(self._vector(what) @ self._vector(fact.value)) < _NEAR_WITH_WORDS
+        return is_far and self._pairs.answers(question, fact.quote).odds < _SURELY_NOT
 
     def _is_same(self, one: Happening, other: Happening) -> bool:
         sizes = _sizes(one), _sizes(other)
@@ -134,8 +174,18 @@ def words_of(happening: Happening) -> str:
     return " ".join([fact.value, *happening.amounts, fact.quote * happening.alone])
 
 
+def _tells_of_a_measured_deed(words: str) -> bool:
+    grammar = chinese if is_chinese(words) else english
+    is_measured = any(a.is_measured and a.kind != CALENDAR for a in amounts_in(words))
+    clause = re.split("[,，]", words)[0]
+    return (
+        is_measured and not words.endswith(("?", "？")) and grammar.tense_of(clause, "") == "past"
+    )
+
+
 def _sizes(happening: Happening) -> set[object]:
-    words = " ".join(happening.amounts) or happening.fact.value
+    fact = happening.fact
+    words = " ".join(happening.amounts) or (fact.value if fact.id else fact.quote)
     return {(amount.kind, amount.size) for amount in amounts_in(words)}
 
 

@@ -13,11 +13,11 @@ from lumen_memory._store import Store
 from lumen_memory._when import Period, find_periods
 from lumen_memory._words import content_words, is_han, units
 from lumen_mind.dialogue import Answer, Turn
-from lumen_mind.learn import People, bare
+from lumen_mind.learn import People, bare, is_pronoun
 from lumen_mind.recall import intervals, tallies
 from lumen_mind.recall.amounts import CALENDAR, amounts_in
 from lumen_mind.recall.event_finder import EventFinder, Match
-from lumen_mind.recall.happenings import Happening
+from lumen_mind.recall.happenings import Happening, sets_apart
 from lumen_mind.recall.lookup import Query
 from lumen_mind.recall.notes import Note
 from lumen_mind.understand import Part, Reader, context_for
@@ -42,8 +42,8 @@ class Events:
             return self._dated(part, turn, query, whats, subjects)
         fits, question = _within(time, turn), part.text
         if whats:
-            matches = (m for w in whats for m in self._finder.meant(w, question, subjects, fits))
-            found = list({m.happening.fact.id: m.happening for m in matches}.values())
+            meant = (h for what in whats for h in self._meant(what, part, turn, subjects, fits))
+            found = list({each.fact: each for each in meant}.values())
         else:
             found = list(filter(fits, self._finder.all(subjects))) if _days(time, turn) else []
         if not (found := self._finder.once_each(found)):
@@ -56,10 +56,24 @@ class Events:
             say = tallies.as_list(found, turn)
         return _answer(say, found) if say else None
 
+    def _meant(
+        self,
+        what: str,
+        part: Part,
+        turn: Turn,
+        subjects: list[str],
+        fits: Callable[[Happening], bool],
+    ) -> list[Happening]:
+        # No one remark answers "how many?", so the pair reader is asked which ones there were.
+        noun = next((w for w in part.each("what") if w in what and content_words(w)), what)
+        question = part.text if part.act == "ask.total" else turn.say("events.which", what=noun)
+        found = [match.happening for match in self._finder.meant(what, question, subjects, fits)]
+        return found + list(filter(fits, self._finder.unfiled(what) if USER in subjects else []))
+
     def _asked_for(self, part: Part, turn: Turn) -> tuple[list[str], str]:
         """The things and the time. A follow-up takes what it leaves out from the last question."""
-        named = [words for words in part.each("what") if content_words(words)]
-        is_whole = named and len(named) == len(part.each("what"))
+        named = [words for words in _things(part) if content_words(words)]
+        is_whole = named and not any(map(is_pronoun, _things(part)))
         if is_whole or _asks_for_everything(part):
             return named, part.slot("time")
         before = [p for p in turn.reading.of(*ACTS) if p.span.start < part.span.start][::-1]
@@ -71,7 +85,7 @@ class Events:
                     break
                 before += asked[::-1]
         for earlier in before:
-            if whats := [words for words in earlier.each("what") if content_words(words)]:
+            if whats := [words for words in _things(earlier) if content_words(words)]:
                 times = (each.slot("time") for each in (part, *before[: before.index(earlier) + 1]))
                 return whats + named, next(filter(None, times), "")
         return named, part.slot("time")
@@ -128,6 +142,19 @@ class Events:
         if mentioned and (mentioned.period or not matches):
             return [mentioned]
         return [match.happening for match in sorted(matches, key=_fit)[-1:]]
+
+
+def _things(part: Part) -> list[str]:
+    """Each thing asked for. "Cities … visited" is one, unless two are wanted."""
+    things, reached, wants_two = list[str](), 0, part.act in ("ask.since", "ask.order")
+    for span in part.slots.get("what", ()):
+        gap = part.text[reached - part.span.start : span.start - part.span.start]
+        if things and not (gap.strip() if wants_two else sets_apart(gap)):
+            things[-1] += " " * (not is_han(span.text) and bool(gap)) + span.text
+        else:
+            things.append(span.text)
+        reached = span.end
+    return things
 
 
 def _asks_for_everything(part: Part) -> bool:

@@ -1,14 +1,16 @@
 """What someone did or will do, put together from a fact and the date and amount beside it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
+from lumen_common import word_class
 from lumen_memory._dates.reckoning import Tense
 from lumen_memory._facts import Fact, history
 from lumen_memory._log import Entry, get_entry
 from lumen_memory._store import Store
 from lumen_memory._when import Period, find_periods
+from lumen_memory._words import content_words, is_han, units
 from lumen_memory.queries import facts_from
 from lumen_mind.learn import state_of
 
@@ -49,7 +51,7 @@ def happenings_of(store: Store, facts: Sequence[Fact]) -> list[Happening]:
         v.entry for fact in facts for v in (history(store, fact) if fact.version else [fact])
     )
     for source in dict.fromkeys(sources):
-        groups = list(_groups(facts_from(store, source)))
+        groups = _groups(facts_from(store, source))
         for head, beside in groups:
             if not threads & {fact.thread for fact in (head, *beside)}:
                 continue
@@ -66,7 +68,7 @@ def _role(fact: Fact) -> str:
     return fact.relation.rpartition(" ")[2]
 
 
-def _groups(facts: list[Fact]) -> Iterator[tuple[Fact, list[Fact]]]:
+def _groups(facts: list[Fact]) -> list[tuple[Fact, list[Fact]]]:
     """Each happening of one turn, with the dates and amounts that are nearer to it than to any."""
     heads = [fact for fact in facts if fact.topic in TOPICS and _role(fact) not in _BESIDE]
     beside: dict[str, list[Fact]] = {head.id: [] for head in heads}
@@ -76,7 +78,30 @@ def _groups(facts: list[Fact]) -> Iterator[tuple[Fact, list[Fact]]]:
         own = own or [head for head in heads if not key and head.subject == fact.subject]
         if own:
             beside[min(own, key=lambda head: _apart(head, fact)).id].append(fact)
-    return ((head, beside[head.id]) for head in heads)
+    groups: list[tuple[Fact, list[Fact]]] = []
+    for head in heads:
+        last = groups[-1][0] if groups else None
+        if (
+            last
+            and last.span == head.span
+            and (whole := _as_one(last.value, head.value, head.quote))
+        ):
+            groups[-1] = replace(last, value=whole), [*groups[-1][1], head, *beside[head.id]]
+        else:
+            groups.append((head, beside[head.id]))
+    return groups
+
+
+def sets_apart(gap: str) -> bool:
+    """Whether the words between two others make them items of a list."""
+    words = {*units(gap), *filter(is_han, gap)}
+    return bool(words & {*word_class("joining")} or {*gap} & {*",;，、；"})
+
+
+def _as_one(first: str, second: str, quote: str) -> str:
+    """The reader can cut one value in two: "went" to "Lisbon", or "$" and "89"."""
+    gap, found, _ = quote.partition(first)[2].partition(second)
+    return first + gap + second if found and not (content_words(gap) or sets_apart(gap)) else ""
 
 
 def _apart(one: Fact, other: Fact) -> int:
@@ -85,8 +110,9 @@ def _apart(one: Fact, other: Fact) -> int:
 
 def _standing(store: Store, fact: Fact) -> Fact | None:
     latest = fact if fact.current else history(store, fact)[-1]
-    holds = latest.current and latest.topic != "change" and state_of(latest) in _HOLDS
-    return latest if holds else None
+    is_finished = (latest.topic, state_of(latest)) == ("did", "end")
+    holds = latest.topic != "change" and (state_of(latest) in _HOLDS or is_finished)
+    return latest if latest.current and holds else None
 
 
 def _happening(store: Store, head: Fact, beside: list[Fact]) -> Happening | None:
@@ -95,6 +121,8 @@ def _happening(store: Store, head: Fact, beside: list[Fact]) -> Happening | None
         return None
     standing = [latest for each in beside if (latest := _standing(store, each))]
     amounts = tuple(each.value for each in standing if _role(each) == "amount")
+    if len(amounts) == 2 and (whole := _as_one(amounts[0], amounts[1], entry.text)):
+        amounts = (whole,)
     tense: Tense = "past" if fact.topic == "did" else "future"
     dates = [each for each in standing if _role(each) == "date"]
     for dated in dates:

@@ -1,15 +1,24 @@
 """Says a list, a count or a total of happenings, with what went into it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
 from lumen_common import listed
 from lumen_common.numbers import figures
 from lumen_memory._when import find_periods, format_date
-from lumen_memory._words import content_words, is_han, shortened
+from lumen_memory._words import content_words, is_chinese, is_han, shortened
 from lumen_mind.dialogue import Turn
 from lumen_mind.learn import turned
-from lumen_mind.recall.amounts import CALENDAR, TIMES, Amount, amounts_in, totals, units_in
+from lumen_mind.recall.amounts import (
+    CALENDAR,
+    CURRENCIES,
+    TIMES,
+    Amount,
+    amounts_in,
+    totals,
+    units_in,
+)
 from lumen_mind.recall.happenings import Happening
 
 _MOST_LISTED, _MOST_SHOWN = 12, 6  # happenings in a list, and behind a figure
@@ -34,9 +43,8 @@ def as_total(happenings: Sequence[Happening], question: str, turn: Turn) -> str 
     """None if no amount is known. Units of different kinds are never added together."""
     wanted = units_in(question)
     measured = [(each, _amounts(each, question)) for each in happenings]
-    kinds = {amount.kind for _, amounts in measured for amount in amounts}
-    if asked := kinds & ({unit.kind for unit in wanted} - {CALENDAR, TIMES}):
-        measured = [(each, [a for a in amounts if a.kind in asked]) for each, amounts in measured]
+    kinds = _kinds_meant([amount for _, amounts in measured for amount in amounts], wanted)
+    measured = [(each, [a for a in amounts if a.kind in kinds]) for each, amounts in measured]
     if not (counted := [each for each, amounts in measured if amounts]):
         return None
     # "In km" asks for a unit, but "this week" does not.
@@ -50,6 +58,13 @@ def as_total(happenings: Sequence[Happening], question: str, turn: Turn) -> str 
 
 
 def when(happening: Happening, turn: Turn) -> str:
+    wording = happening.period.wording if happening.period else ""
+    if (
+        happening.first != happening.last
+        and wording
+        and is_chinese(wording) == (turn.language == "zh")
+    ):
+        return wording
     first, last = (
         format_date(day, turn.language == "zh") for day in (happening.first, happening.last)
     )
@@ -71,6 +86,14 @@ def _amounts(happening: Happening, question: str) -> list[Amount]:
         if found := [a for a in amounts_in(words) if a.is_measured or _is_asked(a, question)]:
             return found
     return []
+
+
+def _kinds_meant(amounts: Sequence[Amount], wanted: Sequence[Amount]) -> set[str]:
+    """Those asked for, or else all but a stray one, such as one price among many distances."""
+    uses = Counter(amount.kind for amount in amounts)
+    asked = uses.keys() & {unit.kind for unit in wanted} - {CALENDAR, TIMES}
+    usual = {kind for kind in uses if 2 * uses[kind] >= max(uses.values())}
+    return asked or usual | ({*CURRENCIES, ""} if usual & {*CURRENCIES, ""} else set())
 
 
 def _is_asked(amount: Amount, question: str) -> bool:
