@@ -140,6 +140,14 @@ def test_since_until_between_and_order(diary):
     assert diary.ask("<ask.since>how long until {what|the gala}").startswith("16 days to go")
 
 
+def test_a_happening_takes_its_own_narrowest_date(diary):
+    diary.tell(
+        "<tell>I got {status|married} {date|on 2 March}. <chat>What a year it is. "
+        "<tell>I {did|sold the boat} {date|last month}, {date|on 6 May}."
+    )
+    assert "41 days" in diary.ask("<ask.since>how long since I {what|sold the boat}")
+
+
 def test_the_day_of_telling_is_not_passed_off_as_the_day_it_began(diary):
     diary.tell("<chat>I have been married for ten years.", "<tell>I {did|climbed Etna}", 3)
     assert diary.ask("<ask.since>how long have I been {what|married}") is None

@@ -22,7 +22,7 @@ from lumen_mind.understand import PairReader
 _MOST_BY_WORDS, _MOST_SEARCHED, _MOST_JUDGED = 2000, 20, 12
 # Cosines of the question's words and a happening's: too far to ask the pair reader, near enough
 # if some words are shared too, and near enough by itself.
-_FAR, _NEAR_WITH_WORDS, _NEAR = 0.1, 0.62, 0.7
+_FAR, _NEAR_WITH_WORDS, _NEAR = 0.2, 0.62, 0.7
 # The pair reader's log-odds that add a happening to those with the very words, and that drop one.
 _ANSWERS_AS_WELL, _SURELY_NOT = 1.0, -3.3
 _SAME, _SAME_WITH_AMOUNT = 0.85, 0.6  # cosines of two mentions of one happening

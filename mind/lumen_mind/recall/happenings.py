@@ -16,6 +16,7 @@ from lumen_mind.learn import state_of
 
 TOPICS = ("did", "event", "plan")
 _BESIDE = ("date", "amount")
+_NEXT_CLAUSE = 3  # characters
 _HOLDS = ("now", "past", "soon")
 
 
@@ -75,7 +76,10 @@ def _groups(facts: list[Fact]) -> list[tuple[Fact, list[Fact]]]:
     for fact in (fact for fact in facts if _role(fact) in _BESIDE):
         key = fact.relation.rpartition(" ")[0]
         own = [h for h in heads if h.subject == fact.subject and key.endswith(h.value.lower())]
-        own = own or [head for head in heads if not key and head.subject == fact.subject]
+        if not key:
+            own = [
+                h for h in heads if h.subject == fact.subject and _apart(h, fact) <= _NEXT_CLAUSE
+            ]
         if own:
             beside[min(own, key=lambda head: _apart(head, fact)).id].append(fact)
     groups: list[tuple[Fact, list[Fact]]] = []
@@ -120,14 +124,16 @@ def _happening(store: Store, head: Fact, beside: list[Fact]) -> Happening | None
     if not fact or not (entry := get_entry(store, fact.entry)):
         return None
     standing = [latest for each in beside if (latest := _standing(store, each))]
-    amounts = tuple(each.value for each in standing if _role(each) == "amount")
-    if len(amounts) == 2 and (whole := _as_one(amounts[0], amounts[1], entry.text)):
-        amounts = (whole,)
+    amounts: tuple[str, ...] = ()
+    for each in (each for each in standing if _role(each) == "amount"):
+        whole = _as_one(amounts[-1], each.value, each.quote) if amounts else ""
+        amounts = (*amounts[:-1], whole) if whole else (*amounts, each.value)
     tense: Tense = "past" if fact.topic == "did" else "future"
     dates = [each for each in standing if _role(each) == "date"]
-    for dated in dates:
-        if periods := find_periods(dated.value, dated.said_at, prefer=tense):
-            return Happening(fact, entry, periods[0], amounts, dated)
+    told = [(p, d) for d in dates for p in find_periods(d.value, d.said_at, prefer=tense)]
+    if told:
+        period, dated = min(told, key=lambda each: each[0].last - each[0].first)
+        return Happening(fact, entry, period, amounts, dated)
     is_outdated = any(_role(each) == "date" and not each.current for each in beside)
     periods = [] if is_outdated else find_periods(head.quote, head.said_at, prefer=tense)
     return Happening(fact, entry, next(iter(periods), None), amounts)
