@@ -75,7 +75,7 @@ def _form_of(reading: Reading) -> Form:
         return Form(sentences=1, terse=True)
     if verse := reading.of("verse"):
         named = (n for form, n in _LINES_OF.items() if form in verse[0].slot("form").lower())
-        return Form(lines=min(count("lines") or next(named, 4), _MOST_LINES))
+        return Form(lines=min(count("lines") or next(named, 0) or count("form") or 4, _MOST_LINES))
     if lines := count("lines"):
         return Form(lines=min(lines, _MOST_LINES))
     if wanted := count("sentences"):

@@ -23,7 +23,7 @@ _CHANGING_ECHO = ("instruct", "undo")
 # The chance of a change above which Echo makes it, and above which it asks whether to.
 _MAKES_IT, _ASKS, _READS = 0.6, 0.4, 0.35
 _FOR_THE_MODEL, _ALSO_ASKS = ("world", "advice", "explain", "verse"), 0.8
-_FOR_AN_EXTENSION = (*_FOR_THE_MODEL, "chat", "food", "home", "cannot")
+_FOR_AN_EXTENSION = ("world", "advice", "explain", "chat", "food", "home", "cannot")
 
 
 class Actor:
@@ -52,7 +52,8 @@ class Actor:
 
     def _on_parts(self, turn: Turn, session: Session) -> Answer:
         parts = turn.reading.parts
-        if len(turn.text) > LONGEST_REQUEST:
+        writes_from_results = turn.reading.of("verse") and any(p.slot("task") for p in parts)
+        if len(turn.text) > LONGEST_REQUEST or writes_from_results:
             return self._talk(turn, session)
         if all(part.act in _FOR_AN_EXTENSION for part in parts) and (
             answer := self._extend(turn, session)
@@ -118,7 +119,7 @@ class Actor:
         """The chat model answers. Writing must include the results and things that it names."""
         answer = Answer("talk", asked=turn.reading)
         for part in [] if turn.aside else turn.reading.parts:
-            for task in self._tasks.referred_to(part):
+            for task in self._tasks.referred_to(part) if part.act != "task" else []:
                 self._work_out(task, turn)
                 answer.notes.append(Note(task.line, kind="task", why="the request refers to it"))
                 answer.keywords += task.keywords
@@ -143,7 +144,7 @@ class Actor:
             for part in turn.reading.of(*Instructions.ACTS):
                 self._on_part(part, turn, session)
             return Answer("task", turn.say("instructions.tasks_taken", count=len(given)))
-        for part in turn.reading.of("task.do", "task.result"):
+        for part in turn.reading.of("task", "task.do", "task.result"):
             for task in [] if given else self._tasks.referred_to(part)[:1]:
                 if part.act == "task.result" and task.result:
                     return Answer("task", task.line, keywords=task.keywords)

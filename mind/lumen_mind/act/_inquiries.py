@@ -103,6 +103,8 @@ class Inquiries:
         answer = answer or self._answers.answer(query, turn, before=before)
         if answer.did == "memory.answer":
             return answer
+        if part.slot("time") and part.chance("ask.recap") > _LOOKS:
+            return recap(part, turn, self._store, self._conversation)
         if part.chance(*_OF_THEIR_LIFE) < _OWNS_UP and not part.act.endswith(".read"):
             return None
         if not turn.aside and any(not exchange.turns for exchange in self._window.exchanges):

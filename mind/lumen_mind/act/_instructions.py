@@ -1,6 +1,7 @@
 """Echo's identity and its standing instructions: they take effect at once, and last."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from lumen_common import Language, word_class
 from lumen_common import say as say_in
@@ -17,16 +18,17 @@ from lumen_memory._records import (
     set_identity,
 )
 from lumen_memory._store import Store
-from lumen_memory._words import content_words, folded, is_chinese, shortened
+from lumen_memory._words import content_words, folded, is_chinese, sentences, shortened
 from lumen_memory.queries import facts_on
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import as_sentence, turned
 from lumen_mind.reply.style import Style
 from lumen_mind.session import Session
 from lumen_mind.tools import undoable
-from lumen_mind.understand import Part, Reader
+from lumen_mind.understand import Part, Reader, Reading, Span
 
 MAX_CHARACTERS = 240
+_SURE = 0.8
 _KEYS = {"name": "name", "creator": "creator", "place": "place", "address": "address_as"}
 # A new rule of one of these groups takes the place of the old.
 _RIVALS = (("rule.shorter", "rule.longer"), ("rule.english", "rule.chinese"))
@@ -53,7 +55,8 @@ class Instructions:
             if part.act == "rule.drop":
                 return Answer("instruct", turn.say(self._drop(part)))
             if verb == "rule":
-                return Answer("instruct", turn.say(self._add(part, turn.entry.id, turn.language)))
+                whole = _in_its_sentence(part, turn.reading)
+                return Answer("instruct", turn.say(self._add(whole, turn.entry.id, turn.language)))
             if not (value := part.slot("text")):
                 return None
             set_identity(self._store, _KEYS[key], value, turn.entry.id)
@@ -150,6 +153,15 @@ class Instructions:
         for rule in rules:
             remove_record(self._store, rule)
         return "instructions.dropped" if rules else "instructions.no_such"
+
+
+def _in_its_sentence(part: Part, reading: Reading) -> Part:
+    """A rule is kept whole, unless its sentence surely does something else too."""
+    ranges = (s for s in sentences(reading.text) if s[0] < part.span.end and part.span.start < s[1])
+    start, end = next(ranges, (part.span.start, part.span.end))
+    span = Span(start, max(end, part.span.end), reading.text[start : max(end, part.span.end)])
+    others = (each for each in reading.parts if each is not part and each.span.distance(span) < 0)
+    return part if any(each.confidence > _SURE for each in others) else replace(part, span=span)
 
 
 def _wording(key: str, value: str, turn: Turn) -> str:

@@ -12,6 +12,7 @@ from lumen_mind._conversation import Conversation
 from lumen_mind.understand import Part, Reading, Span
 
 KIND = "task"
+_ASIDES = ("chat", "yes", "refrain")  # such as "ready?" after a task
 
 
 @dataclass
@@ -38,7 +39,7 @@ def tasks_set_in(reading: Reading) -> list[tuple[Task, Reading]]:
     for part in reading.parts:
         if part.act == "task":
             bodies.append((_number(part.slot("task")) or len(bodies) + 1, []))
-        elif bodies and (part.act not in ("chat", "yes", "refrain") or not bodies[-1][1]):
+        elif bodies and part.act != "task.do" and (part.act not in _ASIDES or not bodies[-1][1]):
             bodies[-1][1].append(part)
     tasks = [(n, reading.text[p[0].span.start : p[-1].span.end], p) for n, p in bodies if p]
     return [(Task(n, text), Reading(text, tuple(parts))) for n, text, parts in tasks]
@@ -104,7 +105,7 @@ class Tasks:
             self._conversation.log("assistant", task.line, kind="tool", data={"on_card": True})
 
     def referred_to(self, part: Part) -> list[Task]:
-        named = part.each("task") if part.act != "task" else []
+        named = part.each("task")
         every = part.slot("all") and part.act in ("verse", "calculate", "explain", "task.result")
         if not (named or every or part.act == "task.do"):
             return []

@@ -10,8 +10,8 @@ from lumen_mind.learn._attributes import (
     state_of,
     topic_of,
 )
-from lumen_mind.learn._claims import is_pronoun
 from lumen_mind.learn._learner import AT_ONCE, Learner
+from lumen_mind.learn._owners import is_pronoun
 from lumen_mind.learn._people import ME, Being, People, bare, links
 from lumen_mind.learn._person import as_sentence, joined, turned
 from lumen_mind.learn._rereading import Rereader

@@ -13,8 +13,9 @@ from lumen_memory._words import content_words, folded, sentences
 from lumen_memory.forget.tombstones import graves
 from lumen_memory.queries import facts_from, facts_on, likely_duplicates, mark_learned, unlearned
 from lumen_mind.learn._attributes import attribute_of, kindred, topic_of
-from lumen_mind.learn._claims import Told, is_pronoun, told_in
+from lumen_mind.learn._claims import Told, told_in
 from lumen_mind.learn._games import is_pretence, notice_games
+from lumen_mind.learn._owners import is_pronoun
 from lumen_mind.learn._people import ME, Being, People
 from lumen_mind.learn._person import as_sentence, turned
 from lumen_mind.learn._revision import mended, repeats, replaced, slip

@@ -64,6 +64,7 @@ class People:
             [being for being in everyone if is_name_of(words, being.name)]
             or [being for being in everyone if being.tie and links(being.tie) == wanted]
             or [being for being in everyone if _are_kindred(links(being.tie), wanted)]
+            or [b for b in self.named_in(words) if b.tie and folded(b.tie) in folded(words)]
         )
 
     def named_in(self, text: str) -> list[Being]:

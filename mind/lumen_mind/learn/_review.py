@@ -10,7 +10,7 @@ from lumen_memory._when import made_absolute
 from lumen_memory.forget.tombstones import graves
 from lumen_memory.queries import facts_from, owners_turns_after
 from lumen_mind.learn._adviser import Exam, is_outdated
-from lumen_mind.learn._attributes import state_of
+from lumen_mind.learn._attributes import attribute_of, kindred, state_of
 from lumen_mind.learn._learner import Learner, fact_id
 from lumen_mind.learn._person import as_sentence, turned
 from lumen_models._chat import Cancelled, ChatModel, never
@@ -20,6 +20,10 @@ _LONGEST = 300  # characters
 _RELATED = 0.2  # the cosine of a turn and a fact that it may end
 # The chance of an ending that retires a fact, where the turn tells something and where it does not.
 _SURE, _SURE_IN_TALK = 0.8, 0.9
+
+
+def _is_akin(old: Fact, new: Fact) -> bool:
+    return old.subject == new.subject and attribute_of(old) in kindred(attribute_of(new))
 
 
 class Reviewer:
@@ -70,6 +74,9 @@ class Reviewer:
         if not parts or any(fact.version for fact in given) or (entry.batch and not tells):
             return None
         suspects = self._suspects(entry, {fact.subject for fact in given})
+        # A turn that was understood as news of one thing is no news of another.
+        if given and all(state_of(fact) == "now" and fact.topic != "did" for fact in given):
+            suspects = [old for old in suspects if any(_is_akin(old, new) for new in given)]
         if adviser := self._adviser:
             ended = (f for f in suspects if is_outdated(adviser, f.quote, entry.text, cancelled))
             return next(ended, None)

@@ -41,7 +41,7 @@ def replaced(pairs: PairReader, told: Told, known: Sequence[Fact]) -> list[Fact]
     sure, doubtful = list[Fact](), list[tuple[Fact, float]]()
     for fact in known:
         theirs = attribute_of(fact)
-        if "did" in (theirs, attribute):
+        if theirs == "did" or (attribute == "did" and state != "end"):
             continue
         if overlap(claim.value, fact.value) and (theirs in kindred(attribute) or state != "now"):
             opposed = {attribute, theirs} in ({"dislike", "like"}, {"dislike", "hobby"})

@@ -12,7 +12,7 @@ from lumen_memory._facts import USER, Fact, get_fact, history, superseded_values
 from lumen_memory._log import Entry, get_entry, unmasked
 from lumen_memory._search import Hit, Searcher
 from lumen_memory._store import Store
-from lumen_memory._words import folded, is_han, sentences, terms, units
+from lumen_memory._words import content_words, folded, is_han, sentences, terms, units
 from lumen_memory.queries import facts_from, facts_on
 from lumen_mind.learn import (
     ME,
@@ -30,9 +30,12 @@ from lumen_mind.understand import PairReader
 
 _WHOLE_TURN = 220  # characters
 _MOST_COMPARED, _MOST_SEARCHED = 11, 10
-# Added to the pair reader's log-odds: where the turn reader filed the remark under what is asked,
-# and where the remark is about someone else.
-_FILED_SO, _SOMEONE_ELSE = 1.5, -4.0
+# Added to the pair reader's log-odds, for how the turn reader filed the remark.
+_FILED_SO = 1.5  # under the person and the attribute that are asked about
+_IN_ITS_WORDS = 1.5  # under them or the like, with every word of the question
+_FILED_OTHERWISE = -1.5
+_SOMEONE_ELSE = -4.0
+_WELL_DEFINED = ("age", "birthday", "home", "origin", "allergy", "job", "employer", "vehicle")
 
 
 @dataclass(frozen=True)
@@ -170,7 +173,20 @@ class Lookup:
             elsewhere = query.is_about_the_user and _only_of_others(
                 pointed, theirs, query.attribute
             )
-        odds = verdict.odds + _FILED_SO * bool(filed) + _SOMEONE_ELSE * (elsewhere and not filed)
+        asked = {*content_words(query.text)}
+        akin = [fact for fact in theirs if attribute_of(fact) in kindred(query.attribute)]
+        covering = [
+            f for f in akin if asked and asked <= {*content_words(f"{f.quote} {f.statement}")}
+        ]
+        misfiled = query.attribute in _WELL_DEFINED and pointed and not akin
+        odds = (
+            verdict.odds
+            + _FILED_SO * bool(filed)
+            + _IN_ITS_WORDS * bool(covering)
+            + _FILED_OTHERWISE * bool(misfiled)
+            + _SOMEONE_ELSE * (elsewhere and not filed)
+        )
+        agreed = agreed or [fact for fact in covering if fact in pointed or fact in filed]
         facts = agreed or filed or pointed or (remark.facts if remark.restated else ())
         return Evidence(remark, odds, verdict.span.text, tuple(facts), bool(agreed))
 

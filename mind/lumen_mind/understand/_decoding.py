@@ -14,6 +14,7 @@ from lumen_models.encoder import ACTS, ATTRIBUTES, KINDS, SLOTS, STATES, Scores,
 
 Floats = NDArray[np.float32]
 _TOKEN_EVIDENCE = 0.3  # neighbours agree, so each token counts for less than a cut between parts
+_SURE_CUT, _CUT_COSTS = 2.5, 0.5  # log-odds
 _MAY_TELL, _WORTH_NAMING = 0.15, 0.01
 _FIRST_VALUE = 1 + len(SLOTS)  # in KINDS
 _AROUND_A_SPAN = " \t\n,.;:!?\"“”'‘’「」，。；：！？、"
@@ -51,11 +52,21 @@ class Passage:
         best, paths = acts[0], [[0]] * len(ACTS)
         for at in range(1, len(self._tokens)):
             leader = int(best.argmax())
-            stay, cut = best + goes_on[at], best[leader] + opens[at] - 99 * self._inside_a_word(at)
+            stay, cut = best + goes_on[at], best[leader] + opens[at] - self._cost_of_a_cut(at)
             fresh = [*paths[leader], at]
             paths = [fresh if anew else path for anew, path in zip(cut > stay, paths, strict=True)]
             best = np.maximum(stay, cut) + acts[at]
         return paths[int(best.argmax())]
+
+    def _cost_of_a_cut(self, at: int) -> float:
+        """No part starts inside a word, and none is only punctuation."""
+        start = self._tokens[at].start
+        before, after = (
+            self._text[self._tokens[0].start : start],
+            self._text[start : self._tokens[-1].end],
+        )
+        has_words = any(map(str.isalnum, before)) and any(map(str.isalnum, after))
+        return _CUT_COSTS if has_words and not self._inside_a_word(at) else np.inf
 
     def _spans(self, stretch: range, telling: float) -> Iterator[_Found]:
         runs: list[list[int]] = []
@@ -64,8 +75,7 @@ class Passage:
             if self._inside_a_word(at):
                 runs[-1:] = [[*runs[-1], at]] if follows else runs[-1:]
             elif self._kinds[at, 0] < 0.55:
-                goes_on, opens = self._scores["opens_span"][at]
-                if follows and goes_on > opens:
+                if follows and not self._opens_a_span(at):
                     runs[-1].append(at)
                 else:
                     runs.append([at])
@@ -76,6 +86,12 @@ class Passage:
             alike = chances[_FIRST_VALUE:] if kind >= _FIRST_VALUE else chances[1:_FIRST_VALUE]
             if (span := self._span(tokens, _AROUND_A_SPAN)).text and alike.sum() > 0.2:
                 yield _Found(tokens, span, KINDS[kind], float(alike.sum()))
+
+    def _opens_a_span(self, at: int) -> bool:
+        """Only in a list do two spans of one kind often stand side by side."""
+        goes_on, opens = self._scores["opens_span"][at]
+        before, kind = (KINDS[1 + int(self._kinds[n, 1:].argmax())] for n in (at - 1, at))
+        return bool(opens - goes_on > (_SURE_CUT if before == kind != "item" else 0))
 
     def _part(
         self, stretch: range, odds: Floats, found: list[_Found], owners: list[_Found]
@@ -90,7 +106,7 @@ class Passage:
                 value.span,
                 cast(State, STATES[int(self._mean("state", value.tokens).argmax())]),
                 self._owner(value, owners),
-                min(slots.get("key", ()), key=value.span.distance, default=None),
+                _key_of(value, found),
                 value.confidence * _telling(odds),
             )
             for value in found
@@ -125,6 +141,13 @@ class Passage:
         start = end - len(words)
         words = words.rstrip(unwanted)
         return Span(start, start + len(words), words)
+
+
+def _key_of(value: _Found, found: list[_Found]) -> Span | None:
+    """The nearest key before the value, or else after it."""
+    keys = [each.span for each in found if each.kind == "key"]
+    before = [key for key in keys if key.start < value.span.start]
+    return min(before or keys, key=value.span.distance, default=None)
 
 
 def _telling(odds: Floats) -> float:

@@ -1,0 +1,75 @@
+"""Finds whom each telling of a turn is about."""
+
+from lumen_common import say, word_class
+from lumen_memory._words import folded, is_han, units
+from lumen_mind.learn._people import ME, Being, People, bare, is_name_of, links, new_being
+from lumen_mind.understand import Reading, Span, Telling
+
+
+def is_pronoun(words: str) -> bool:
+    return folded(words) in (*word_class("someone"), *word_class("someones"))
+
+
+class Owners:
+    """Finds whom each telling of one turn is about, in order."""
+
+    def __init__(self, reading: Reading, people: People, focus: Being | None) -> None:
+        self._text, self._people, self._focus = reading.text, people, focus
+        self._tellings = [telling for part in reading.parts for telling in part.tellings]
+        self._mentions = {span for part in reading.parts for span in part.slots.get("who", ())}
+        self._mentions |= {telling.owner for telling in self._tellings if telling.owner}
+        self._mentions |= {t.value for t in self._tellings if t.attribute == "pet"}
+        self._found: dict[Span, Being] = {}
+        self._met: list[Being] = []
+
+    def of(self, telling: Telling) -> Being:
+        if not (span := telling.owner):
+            return ME
+        being = self._found.get(span)
+        if not being or (telling.attribute == "name" and being.name != telling.value.text):
+            being = self._meant(span, telling)
+        self._found[span] = being
+        self._met.append(being)
+        return being
+
+    def _meant(self, span: Span, telling: Telling) -> Being:
+        words = bare(span.text)
+        if is_pronoun(words):
+            meant = self._antecedent(span, telling)
+            if not (telling.attribute == "name" and meant.tie and meant.name):
+                return meant
+            words = meant.tie  # "another cat, and she's called…"
+        if folded(words) in word_class("myself"):
+            return ME
+        names = [t for t in (telling, *self._tellings) if (t.attribute, t.owner) == ("name", span)]
+        known = [b for b in self._met if is_name_of(words, b.name)] or self._people.called(words)
+        if not names:
+            return self._focus if self._focus in known else known[-1] if known else self._new(span)
+        name = names[0].value.text
+        known = [*(b for b in self._met if b.tie and links(b.tie) == links(words)), *known]
+        if same := [being for being in known if is_name_of(name, being.name)]:
+            return same[0]
+        alike = [b for b in known if links(b.tie) == links(words) or is_name_of(words, b.name)]
+        renames = names[0].state in ("fix", "wrong") or links(words)[-1].one_at_a_time
+        if free := [being for being in alike if renames or not being.name or not being.tie]:
+            return Being(free[-1].subjects, free[-1].tie, name)
+        tie = alike[-1].tie if alike else self._new(span, owned=True).subject
+        return Being((f"{tie}{' ' * (not is_han(name))}{name}" if alike else tie,), tie, name)
+
+    def _antecedent(self, pronoun: Span, telling: Telling) -> Being:
+        """Whoever was last spoken of, in this turn or before it."""
+        before = [s for s in self._mentions if s.start < pronoun.start and s != pronoun]
+        for span in sorted(before, key=lambda span: -span.start):
+            being = self._found.get(span) or self._meant(span, telling)
+            if being != ME:
+                return being
+        somebody = say("zh" if is_han(pronoun.text) else "en", "facts.somebody")
+        return self._focus or Being((somebody,), name=somebody)
+
+    def _new(self, span: Span, *, owned: bool = False) -> Being:
+        """Speech has no capitals, so only "my" tells a tie that is not listed from a name."""
+        words, before = bare(span.text), units(self._text[: span.start])[-2:]
+        owned |= words != span.text or any(word in word_class("owning") for word in before)
+        owned |= any(t.value == span for t in self._tellings)
+        is_tie = new_being(words.title()).tie or (owned and not words.istitle())
+        return new_being(words.lower() if is_tie else words[0].upper() + words[1:])
