@@ -120,16 +120,16 @@ class Labels:
     """Stands in for both readers where a test gives the labels, so it can't hang on the weights."""
 
     def __init__(self, reading_of):
-        self._reading_of, self._given, self._asked = reading_of, {}, set()
+        self._reading_of, self._given, self._asked = reading_of, {}, {}
 
     def __call__(self, line, confidence=1.0):
         """Returns the text of a Reading or a line of markup, which is read so from now on."""
         if isinstance(line, str) and not line.startswith("<"):
-            self._asked = set()
+            self._asked = {}
             return line
         reading = self._reading_of(line, confidence) if isinstance(line, str) else line
         self._given[reading.text] = reading
-        self._asked = {part.attribute for part in reading.parts} - {""}
+        self._asked = {part.text: part.attribute for part in reading.parts if part.attribute}
         return reading.text
 
     def read(self, text, context=""):
@@ -143,9 +143,10 @@ class Labels:
         """Any value of the attribute that was last asked for answers, whoever's it is."""
         if not self._asked:
             return None
+        wanted = self._asked.get(question) or next(iter(self._asked.values()))
         parts = (part for reading in self._given.values() for part in reading.parts)
         for told in (told for part in parts for told in part.tellings):
-            if told.attribute in self._asked and (at := remark.find(told.value.text)) >= 0:
+            if told.attribute == wanted and (at := remark.find(told.value.text)) >= 0:
                 return Verdict(3.0, Span(at, at + len(told.value.text), told.value.text))
         return Verdict(-6.0, Span(0, len(remark), remark))
 

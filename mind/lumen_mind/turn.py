@@ -16,8 +16,11 @@ from lumen_mind.understand import CUE
 from lumen_models._chat import Cancelled
 
 
-def take_turn(echo: Faculties, text: str, aside: bool, cancelled: Cancelled) -> Iterator[Event]:
-    turn = echo.read(text, aside, cancelled)
+def take_turn(
+    echo: Faculties, text: str, aside: bool, cancelled: Cancelled, by_link: bool
+) -> Iterator[Event]:
+    echo.session.turn_to(by_link)
+    turn = replace(echo.read(text, aside, cancelled), by_link=by_link)
     if private := echo.privacy.handle(turn, echo.session):  # before anything reaches the disk
         private = _with_help(private, turn) if calls_for_help(turn.reading) else private
         yield from _off_the_disk(echo, private)
@@ -42,7 +45,8 @@ def _kept(echo: Faculties, turn: Turn) -> Generator[Event, None, tuple[Turn, tup
     """Logs the turn and learns from it, unless it is off the record."""
     learned: tuple[str, ...] = ()
     if not (turn.aside or echo.privacy.off_record):
-        yield from echo.greeting(turn.language)
+        if not turn.by_link:  # the day's greeting is for the desk
+            yield from echo.greeting(turn.language)
         turn = _logged(echo, turn)
     if turn.entry and len(turn.text) <= AT_ONCE:  # a long paste is learned in idle time
         learned = tuple(fact.statement for fact in echo.learner.learn(turn.entry, turn.reading))

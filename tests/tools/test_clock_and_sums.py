@@ -15,7 +15,7 @@ from lumen_memory._log import append
         ("<days>days since {time|1 June}", "15 days since Tuesday 1 June."),
         ("<days>from {time|1 March} to {time|1 December}", "275 days from"),
         ("<calculate>{sum|3 crates times 4}", "“crates”"),
-        ("<home>lights off", "I can't do that"),
+        ("<cannot>book me a taxi", "I can't do that"),
         ("<clock.set>it is {time|ten past four in the afternoon}", "My clock says 16:10"),
         ("<clock.set>今天是{time|7月3日}", "7月3日"),
     ],
@@ -33,11 +33,11 @@ def test_a_sum_goes_on_from_the_last(desk):
 def test_the_first_turn_of_a_day_gets_one_greeting(desk):
     assert desk.toolbox.greeting("en") is None
     for words, relation, held in (
-        ("My viva is tomorrow.", "has", "2027-06-17"),
+        ("My viva is tomorrow.", "event", "2027-06-17"),
         ("Ines was born on 18 June 1990.", "birthday", None),
     ):
         entry = append(desk.store, "talk", None, "user", words)
-        claim = Claim("user", relation, words, words, held=held)
+        claim = Claim("user", relation, words, words, relation, held)
         add_fact(desk.store, claim, entry, (0, len(words)))
     desk.say("<event>add {title|piano tuner} {time|on Friday at 2pm}")
     desk.start("2027-06-18T08:00")

@@ -110,7 +110,7 @@ def test_only_a_plain_yes_in_the_next_turn_erases(talk, answer, confidence):
 
 def test_a_yes_after_a_reminder_rang_or_in_an_aside_erases_nothing(talk):
     talk.tell(OBOE)
-    talk.say("<remind>Remind me {time|in 5 minutes} to {title|stir the jam}.")
+    talk.say("<remind>Remind me {time|at 11 am} to {title|stir the jam}.")
     talk.say(FORGET_OBOE)
     talk.say("<yes>yes", aside=True)
     talk.mind.store.clock.set_time(pending(talk.mind.store)[0].due + timedelta(minutes=1))

@@ -1,3 +1,6 @@
+from datetime import UTC, datetime
+
+from lumen_memory._log import Entry, add_entry
 from lumen_memory._search import Searcher
 from lumen_mind.cues import Cues
 from lumen_mind.recall.note_finder import NoteFinder
@@ -67,6 +70,24 @@ def test_an_idea_for_food_comes_with_the_allergy(talk):
     talk.tell("<tell>I'm allergic to {allergy|peanuts}.")
     talk.later(1)
     mind = talk.mind
-    finder = NoteFinder(mind.store, Searcher(mind.store, mind.embedder), mind.embedder.vector, max)
+    finder = NoteFinder(
+        mind.store, Searcher(mind.store, mind.embedder), mind.embedder.vector, lambda *_: True
+    )
     (note,) = finder.find("Ideas for tonight?", Cues(advice=True, food=True), len, ())
     assert note.quote == '"I\'m allergic to peanuts."'
+
+
+def test_a_terse_answer_is_read_off_imported_talk_the_same_way_each_time(talk):
+    at, text = datetime(2027, 5, 10, tzinfo=UTC), "I grow quinces behind the mill."
+    add_entry(talk.mind.store, Entry("r", None, "tea", "turn", "user", text, at, "Ruth"))
+    talk.rest()
+    question = "What does Ruth grow? Answer in a few words."
+    assert "quince" in (answer := talk.say(question, aside=True)).lower()
+    assert talk.say(question, aside=True) == answer
+
+
+def test_small_talk_recalls_no_other_small_talk(talk):
+    talk.tell("我叫林晓", "早上好", "猫今天把杯子推下桌了")
+    talk.later(1)
+    talk.say("唉，今天好累")
+    assert talk.trace.answer.notes == []
