@@ -1,9 +1,6 @@
 """Turns labelled in the training markup stand in for the two readers, so no test needs weights."""
 
-import runpy
 from datetime import timedelta
-from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
@@ -18,38 +15,18 @@ from lumen_mind.recall.event_finder import EventFinder
 from lumen_mind.recall.events import Events
 from lumen_mind.recall.lookup import Lookup, Query
 from lumen_mind.recall.vectors import RecentVectors
-from lumen_mind.understand import Part, Reading, Span, Telling, Verdict
-
-parse = runpy.run_path(str(Path(__file__).parents[2] / "models/training/markup.py"))["parse"]
-
-
-def reading_of(line):
-    turn = parse(line)
-    spans = {s.start: Span(s.start, s.end, turn.text[s.start : s.end]) for s in turn.spans}
-    parts, edges = [], pairwise([*(part.start for part in turn.parts), len(turn.text)])
-    for part, (start, end) in zip(turn.parts, edges, strict=True):
-        within, slots = [s for s in turn.spans if start <= s.start < end], {}
-        for span in (s for s in within if not s.states):
-            slots[span.kinds[0]] = (*slots.get(span.kinds[0], ()), spans[span.start])
-        key = next(iter(slots.get("key", ())), None)
-        told = [
-            Telling(s.kinds[0][1:], spans[s.start], s.states[0], spans.get(s.owner), key)
-            for s in within
-            if s.states
-        ]
-        words = turn.text[start:end].rstrip()
-        parts.append(Part(part.acts[0], Span(start, start + len(words), words), slots, tuple(told)))
-    return Reading(turn.text, tuple(parts))
+from lumen_mind.understand import Part, Reading, Span, Verdict
 
 
 class Labels:
     """Both readers. Words that have no label are talk, and a new value ends the old."""
 
-    def __init__(self):
+    def __init__(self, reading_of):
+        self.reading_of = reading_of
         self.readings, self.read_so_far, self.harmless = {}, [], []
 
     def add(self, *lines):
-        readings = [reading_of(line) for line in lines]
+        readings = [self.reading_of(line) for line in lines]
         self.readings |= {reading.text.strip(): reading for reading in readings}
         return readings[-1]
 
@@ -103,8 +80,8 @@ class Diary:
 
 
 @pytest.fixture
-def labels():
-    return Labels()
+def labels(reading_of):
+    return Labels(reading_of)
 
 
 @pytest.fixture

@@ -91,7 +91,7 @@ def desk(home, embedder, zone, reading_of):
 
 
 @pytest.fixture
-def label(monkeypatch):
+def label(monkeypatch, reading_of):
     """Gives the text of a line of markup, which a whole mind then reads as it is marked."""
     known = {}
     monkeypatch.setattr(

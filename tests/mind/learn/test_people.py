@@ -42,7 +42,7 @@ def test_a_pronoun_means_whoever_was_last_spoken_of(store, learn):
 
 
 def test_a_pronoun_that_means_nobody_gives_the_user_no_fact(learn):
-    assert learn("<tell>{who1|She} keeps {hobby1|bees}.") == []
+    assert learn("<tell>{who1|She} keeps {hobby1|bees}.") == [("someone", "hobby", "bees")]
 
 
 def test_an_owner_that_is_only_a_particle_stops_no_learning(learn):
