@@ -6,6 +6,7 @@ from dataclasses import replace
 from lumen_memory import StoreError
 from lumen_memory._errors import reworded
 from lumen_memory._log import SECRET
+from lumen_memory.rereading import mark_secret
 from lumen_mind._events import Announcement, Event, Remembered, Reply, Token
 from lumen_mind.act import calls_for_help
 from lumen_mind.dialogue import Turn
@@ -60,6 +61,9 @@ def _logged(echo: Faculties, turn: Turn) -> Turn:
     flags = {CUE: echo.session.cue, SECRET: bool(turn.reading.of("secret"))}
     with reworded("{} I haven't kept what you just said."):
         echo.conversation.repair()
+        if turn.reading.is_plainly("secret", "chat", "yes") and flags[SECRET]:
+            for earlier in echo.conversation.latest_turns("user", 1):  # "don't tell anyone that"
+                mark_secret(echo.store, earlier)
         data = {name: flag for name, flag in flags.items() if flag}
         entry = echo.conversation.log("user", turn.text, speaker=speaker, data=data)
     return replace(turn, entry=entry, speaker=speaker)

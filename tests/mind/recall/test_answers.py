@@ -117,8 +117,10 @@ def test_a_portrait_leaves_out_codes_and_secrets(talk):
     assert talk.say("<ask.profile>What do you know about me?") == "You live in Tartu."
 
 
-def test_a_secret_is_told_when_asked_for_and_never_volunteered(talk):
-    talk.say("<tell>I work at {employer|Velmont}. <secret>Don't tell anyone.")
+@pytest.mark.parametrize("between", [" ", "\n"], ids=["in one turn", "in the next"])
+def test_a_secret_is_told_when_asked_for_and_never_volunteered(talk, between):
+    for line in f"<tell>I work at {{employer|Velmont}}.{between}<secret>Tell nobody.".splitlines():
+        talk.say(line)
     talk.later(1)
     assert "Velmont" not in talk.say("<ask.recap>What did we talk about {time|yesterday}?")
     talk.say("<advice>Suggest a walk near where I work.")
