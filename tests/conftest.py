@@ -4,7 +4,6 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-import markup
 import pytest
 from hypothesis import settings
 
@@ -20,6 +19,10 @@ from lumen_mind.understand import (
     Verdict,
     load_readers,
 )
+
+# Last on the path, since some of their modules have the names of installed ones.
+sys.path.append(str(Path(__file__).parents[1] / "evals"))
+sys.path.append(str(Path(__file__).parents[1] / "models" / "training"))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -82,6 +85,8 @@ def reading_of():
 
     `confidence` is that of each part's act.
     """
+
+    import markup
 
     def read(line, confidence=1.0):
         turn = markup.parse(line if line.startswith("<") else f"<world>{line}")

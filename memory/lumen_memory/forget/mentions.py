@@ -62,7 +62,7 @@ class Mentions:
 
     @cached_property
     def _named(self) -> dict[str, Document]:
-        held, named = self._holding("name || ' ' || title"), {}
+        held, named = self._holding("name || ' ' || title"), dict[str, Document]()
         rows = self._store.query(f"select * from documents where {held} and {CURRENT}")
         for document in map(Document.from_row, rows):
             path = PurePosixPath(document.name)

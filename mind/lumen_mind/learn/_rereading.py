@@ -155,11 +155,11 @@ class Rereader(Learner):
                 return True
         alike = (ref for old, ref in superseded_values(store) if overlap(old, claim.value))
         return claim.topic != "did" and any(
-            self._has_ended_since(entry, fact)
+            self._has_ended_since(entry, ended)
             for ref in alike
-            if (fact := get_fact(store, ref)) and fact.entry != entry.id
-            if fact.subject in self.people.of(claim.subject).subjects
-            if attribute_of(fact) in ("", *kindred(attribute_of(claim)))
+            if (ended := get_fact(store, ref)) and ended.entry != entry.id
+            if ended.subject in self.people.of(claim.subject).subjects
+            if attribute_of(ended) in ("", *kindred(attribute_of(claim)))
         )
 
     def _has_ended_since(self, entry: Entry, fact: Fact) -> bool:
