@@ -185,7 +185,7 @@ def test_consolidation(opened, killed, embedder, readers, labelled, home, tmp_pa
     from lumen_mind.learn import Learner
 
     recorded = Recorded(embedder)
-    said = ["I live in {home|Tenby}.", "I own a {thing|kayak}.", "I moved to {home|Penrith}."]
+    said = ["I work at {employer|Velmont}.", "I own a {thing|kayak}.", "I joined {employer|Quarn}."]
     with opened() as memory:
         for n, text in enumerate(said):
             append(memory, f"talk {n}", None, "user", labelled(f"<tell>{text}"))
@@ -198,6 +198,6 @@ def test_consolidation(opened, killed, embedder, readers, labelled, home, tmp_pa
             return facts, cards, copy.value("select count(*) from passages where embedder")
 
     expected = job(shutil.copytree(home, tmp_path / "unharmed"))
-    assert ("Tenby", False) in expected[0]
+    assert ("Velmont", False) in expected[0]
     for folder in killed(job):
         assert job(folder) == expected
