@@ -126,9 +126,7 @@ class Play:
         return True
 
 
-def faults_in(
-    file: Path, model: str, only: str = "", verbose: bool = False, most_chatter: int = sys.maxsize
-) -> Iterator[list[str]]:
+def faults_in(file: Path, model: str, only: str = "", verbose: bool = False) -> Iterator[list[str]]:
     """What went wrong in each scenario of the file. It prints them as it goes."""
     for scenario in tomllib.loads(file.read_text(encoding="utf-8"))["scenario"]:
         if not matches(only, "{id} {kind} {lang}".format(**scenario)):
@@ -136,7 +134,7 @@ def faults_in(
         with tempfile.TemporaryDirectory() as home:
             play, faults = Play(Path(home), model, verbose), list[str]()
             for step in scenario["steps"]:
-                play.act(step | {"chatter": min(step.get("chatter", 0), most_chatter)})
+                play.act(step)
                 faults += play.faults(step)
             play.mind.close()
         verdict = "FAIL" if faults else "ok  "
