@@ -89,6 +89,8 @@ def reading_of():
     import markup
 
     def read(line, confidence=1.0):
+        if not line.rpartition(">")[2].strip() and line.count("<") <= 1:
+            return Reading("", ())
         turn = markup.parse(line if line.startswith("<") else f"<world>{line}")
         spans = {m.start: Span(m.start, m.end, turn.text[m.start : m.end]) for m in turn.spans}
         ends = [*(part.start for part in turn.parts[1:]), len(turn.text)]
