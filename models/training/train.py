@@ -19,6 +19,7 @@ from lumen_models.encoder import MAX_TOKENS, Tokenizer
 DATA = Path(__file__).with_name("data")
 WEIGHTS = Path(__file__).parents[1] / "lumen_models" / "encoder" / "weights"
 _TEMPERATURES = [tenths / 10 for tenths in range(7, 30)]
+_RATES = (3.5e-4, 2.5e-4, 1.5e-4)  # of the first round, the second, and each later one
 _HELD_OUT = 14  # one block of remarks in so many is kept for calibration
 
 
@@ -70,11 +71,11 @@ def train_turn(options: argparse.Namespace) -> None:
         random.seed(options.seed + number)
         epochs = [
             tagged(random.sample(turns, int(len(turns) * options.share)))
-            for _ in range(options.epochs or 2)
+            for _ in range(options.epochs or (2 if number <= 2 else 1))
             for turns in [turn_data.epoch(DATA, rounds[:number], options.public)]
         ]
         progress = options.out.with_suffix(f".{number}.progress")
-        fit(network, epochs, turn_task.loss, 3.5e-4 if number == 1 else 2.5e-4, progress)
+        fit(network, epochs, turn_task.loss, _RATES[min(number, len(_RATES)) - 1], progress)
     validation = tagged(turn_data.written(*sorted(DATA.glob("validation/*-turns.txt"))))
     judged = list(outputs(network, validation))
     extras = turn_task.skimming(epochs[0])

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import replace
 from itertools import islice
 
+from lumen_memory import StoreError
 from lumen_memory._facts import USER, Claim, Fact, add_fact, amend_fact, get_fact, history
 from lumen_memory._log import Entry, ancestry, get_entry
 from lumen_memory._recall.fact_words import facts_about
@@ -35,12 +36,17 @@ class Learner:
     def learn_next(self, *, only_short: bool = False) -> bool:
         """Learns from the oldest turn that waits, or a slice of a long one. False if none does."""
         waiting = unlearned(self._store, AT_ONCE if only_short else None)
-        if not (entry := get_entry(self._store, waiting)):
-            mark_learned(self._store, waiting)
-        elif len(entry.text) > AT_ONCE:
-            self._learn_a_slice(entry)
-        else:
-            self.learn(entry)
+        try:
+            if not (entry := get_entry(self._store, waiting)):
+                mark_learned(self._store, waiting)
+            elif len(entry.text) > AT_ONCE:
+                self._learn_a_slice(entry)
+            else:
+                self.learn(entry)
+        except Exception as error:
+            if not isinstance(error, StoreError):  # a bug must not stop every later turn
+                mark_learned(self._store, waiting)
+            raise
         return waiting is not None
 
     def learn(

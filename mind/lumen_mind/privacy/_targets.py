@@ -26,6 +26,9 @@ from lumen_mind.understand import Part, Span
 
 FORGETTING = ("forget", "forget.last", "forget.all")
 _MAY_BE_MEANT = -2.5  # log-odds; Echo names what it found, and asks
+# Turns or slices that wait to be learned, and may hold the fact. A larger backlog is searched by
+# its words alone.
+_LEARNED_FIRST = 60
 _PERSONAL = ("name", "age", "birthday", "home", "origin", "allergy", "medicine", "vehicle")
 
 
@@ -34,8 +37,9 @@ class Targets:
         self._store, self._learner, self._lookup, self._answers = store, learner, lookup, answers
 
     def plan(self, part: Part, turn: Turn, session: Session) -> Plan:
-        while self._learner.learn_next():  # or a fact could be made from a copy afterwards
-            pass
+        for _ in range(_LEARNED_FIRST):
+            if not self._learner.learn_next():
+                break
         act = max(FORGETTING, key=part.chance)
         # "I wish I hadn't told you about the loan. Can you wipe it?" may be read as two parts.
         asking = [part, *(each for each in turn.reading.of(*FORGETTING) if each is not part)]
