@@ -4,9 +4,7 @@ scripts/uv run python evals/reading.py models/training/data/validation/*-turns.t
 """
 
 import argparse
-import statistics
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -47,20 +45,17 @@ def verdicts(labelled: Turn, reading: Reading) -> Iterator[tuple[str, bool]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", type=Path, nargs="+")
-    reader, times = load_readers()[0], list[float]()
+    reader = load_readers()[0]
     tried, right = Counter[str](), Counter[str]()
     for _, line in (each for path in parser.parse_args().files for each in lines_of(path)):
-        labelled, started = parse(line), time.thread_time()
+        labelled = parse(line)
         reading = reader.read(labelled.text, labelled.context)
-        times.append(time.thread_time() - started)
         found = list(verdicts(labelled, reading))
         tried.update(measure for measure, _ in found)
         right.update(measure for measure, holds in found if holds)
         if faults := {measure for measure, holds in found if not holds}:
             print(f"{line}\n    not {', '.join(sorted(faults))}: {' '.join(str(reading).split())}")
     print("; ".join(f"{measure} {right[measure] / n:.3f} of {n}" for measure, n in tried.items()))
-    median, mean = 1000 * statistics.median(times), 1000 * statistics.mean(times)
-    print(f"a reading takes {median:.0f} ms of one core (median), {mean:.0f} ms (mean)")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Echo's mind. Only the names in `__all__` are public; docs/python.md describes them."""
+"""Echo's mind. Only the names in `__all__` are public; docs/programming.md describes them."""
 
 from typing import TYPE_CHECKING
 

@@ -85,7 +85,9 @@ def _as_meant(telling: Telling, part: Part) -> Telling:
     later = (t for t in part.tellings if t.value.start > telling.value.start and t.state == "fix")
     if any((t.attribute, t.owner) == (telling.attribute, telling.owner) for t in later):
         return replace(telling, state="wrong")
-    key = telling.key
+    key, others = telling.key, part.slots.get("who", ())
+    if telling.attribute == "name" and not telling.owner and others:  # it is not the user's own
+        return replace(telling, owner=min(others, key=telling.value.distance))
     if telling.attribute == "name" and not telling.owner and key and key.end <= telling.value.start:
         is_own = content_words(key.text)[-1:] in (["name"], ["名"], ["字"])
         return telling if is_own else replace(telling, attribute="detail")  # a thing's name

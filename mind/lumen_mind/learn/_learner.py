@@ -13,7 +13,7 @@ from lumen_memory._when import made_absolute
 from lumen_memory._words import content_words, folded, sentences
 from lumen_memory.forget.tombstones import graves
 from lumen_memory.queries import facts_from, facts_on, likely_duplicates, mark_learned, unlearned
-from lumen_mind.learn._attributes import attribute_of, kindred, topic_of
+from lumen_mind.learn._attributes import DEPENDENT, attribute_of, kindred, topic_of
 from lumen_mind.learn._claims import Told, told_in
 from lumen_mind.learn._games import is_pretence, notice_games
 from lumen_mind.learn._owners import is_pronoun
@@ -88,6 +88,13 @@ class Learner:
             if others := [being for being in beings if being != ME]:
                 return others[-1]
         return None
+
+    def take_along(self, change: Fact, ended: Fact) -> None:
+        """Makes history of what only said more of a fact that has ended: its date, its dose."""
+        for other in facts_from(self._store, ended.entry):
+            depends = attribute_of(other) in DEPENDENT and attribute_of(ended) not in DEPENDENT
+            if other.current and other.span == ended.span and depends:
+                self._fold_into(change, other)
 
     def merge_duplicates(self) -> None:
         """Two copies of the memory can each learn the same thing before they sync."""

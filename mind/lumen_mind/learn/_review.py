@@ -1,5 +1,6 @@
 """Looks again at each turn, for an older fact that it ends without naming it."""
 
+import math
 from itertools import islice
 
 from lumen_memory._facts import Claim, Fact, add_fact, get_fact
@@ -17,13 +18,12 @@ from lumen_models._chat import Cancelled, ChatModel, never
 
 _MOST_ASKED = 4  # facts for each turn
 _LONGEST = 300  # characters
-_RELATED = 0.2  # the cosine of a turn and a fact that it may end
-# The chance of an ending that retires a fact, where the turn tells something and where it does not.
-_SURE, _SURE_IN_TALK = 0.8, 0.9
-
-
-def _is_akin(old: Fact, new: Fact) -> bool:
-    return old.subject == new.subject and attribute_of(old) in kindred(attribute_of(new))
+_RELATED, _ALIKE = 0.15, 0.35  # cosines of a turn and a fact that it may end: the least, and usual
+# In log-odds of an ending. The pair reader hears an ending more surely than what has ended, so
+# likeness counts too, and more is asked where a mistake is likelier or would do harm.
+_RETIRES, _FOR_LIKENESS = 1.7, 4.0
+_ONLY_TALK, _OTHER_NEWS, _VITAL = 0.4, 0.8, 1.2
+_VITAL_ATTRIBUTES = ("allergy", "medicine", "dose", "health", "name")
 
 
 class Reviewer:
@@ -73,32 +73,45 @@ class Reviewer:
         tells = any(part.act != "chat" for part in parts)
         if not parts or any(fact.version for fact in given) or (entry.batch and not tells):
             return None
-        suspects = self._suspects(entry, {fact.subject for fact in given})
-        # A turn that was understood as news of one thing is no news of another.
-        if given and all(state_of(fact) == "now" and fact.topic != "did" for fact in given):
-            suspects = [old for old in suspects if any(_is_akin(old, new) for new in given)]
+        suspects = self._suspects(entry, leans_back=not given)
         if adviser := self._adviser:
             ended = (f for f in suspects if is_outdated(adviser, f.quote, entry.text, cancelled))
             return next(ended, None)
-        chances = [self._pairs.ends(fact.value, fact.quote, entry.text) for fact in suspects]
-        least = _SURE if tells else _SURE_IN_TALK
-        return suspects[chances.index(max(chances))] if max(chances, default=0) > least else None
 
-    def _suspects(self, entry: Entry, subjects: set[str]) -> list[Fact]:
-        """Older facts that the turn is like, or that it may lean on: "that's off, then"."""
-        store = self._store
-        hits = self._searcher.search(entry.text, limit=2 * _MOST_ASKED, kinds=("fact",))
-        alike = (get_fact(store, hit.ref) for hit in hits if hit.similarity > _RELATED)
-        just_told = (
-            f for e in islice(ancestry(store, entry.parent), 2) for f in facts_from(store, e.id)
+        def margin(fact: Fact) -> float:
+            akin = any(attribute_of(fact) in kindred(attribute_of(new)) for new in given)
+            other_news = all(state_of(new) == "now" and new.topic != "did" for new in given)
+            chance = self._pairs.ends(fact.value, fact.quote, entry.text)
+            return (
+                math.log((chance + 1e-6) / (1 - chance + 1e-6))
+                + _FOR_LIKENESS * (suspects[fact] - _ALIKE)
+                - _ONLY_TALK * (not tells)
+                - _OTHER_NEWS * (bool(given) and other_news and not akin)
+                - _VITAL * (attribute_of(fact) in _VITAL_ATTRIBUTES)
+                - _RETIRES
+            )
+
+        margins = {fact: margin(fact) for fact in suspects}
+        return (
+            max(margins, key=margins.__getitem__) if max(margins.values(), default=0) > 0 else None
         )
+
+    def _suspects(self, entry: Entry, *, leans_back: bool) -> dict[Fact, float]:
+        """Older facts that the turn is like, or may lean on ("that's off, then"), and how like."""
+        store = self._store
+        hits = self._searcher.search(entry.text, limit=3 * _MOST_ASKED, kinds=("fact",))
+        hits.sort(key=lambda hit: -hit.similarity)
+        near = [(get_fact(store, h.ref), h.similarity) for h in hits if h.similarity > _RELATED]
+        for earlier in islice(ancestry(store, entry.parent), 2 * leans_back):
+            near[1:1] = [(fact, _ALIKE) for fact in facts_from(store, earlier.id)[:1]]
         older = {
-            fact.id: fact
-            for fact in (*filter(None, alike), *(just_told if not subjects else ()))
-            if fact.current and fact.said_at < entry.at and not fact.pinned and fact.how != "edited"
-            if fact.topic not in ("did", "change") and state_of(fact) in ("now", "soon")
+            fact: likeness
+            for fact, likeness in reversed(near)
+            if fact and fact.current and fact.said_at < entry.at
+            if not fact.pinned and fact.how != "edited" and state_of(fact) in ("now", "soon")
+            if fact.topic not in ("did", "change")
         }
-        return list(older.values())[:_MOST_ASKED]
+        return dict(islice(reversed(older.items()), _MOST_ASKED))
 
     def _supersede(self, fact: Fact, entry: Entry) -> None:
         """The new version is the turn's own words."""
@@ -106,4 +119,6 @@ class Reviewer:
         claim = Claim(fact.subject, "said", entry.text, statement, "change")
         identity = fact_id(entry, (-1, -1))
         if not (get_fact(self._store, identity) or graves(self._store, identity)):
-            add_fact(self._store, claim, entry, after=fact, identity=identity)
+            with self._store.transaction():
+                change = add_fact(self._store, claim, entry, after=fact, identity=identity)
+                self._learner.take_along(change, fact)

@@ -19,7 +19,8 @@ from lumen_mind.learn._attributes import (
 from lumen_mind.learn._claims import Told, overlap
 from lumen_mind.understand import PairReader
 
-_STANDS_BESIDE, _ENDS = 0.12, 0.5  # the chance of an ending, below and above which code agrees
+# Chances of an ending: a new home or job replaces above the first, other values above the second.
+_STANDS_BESIDE, _ENDS = 0.08, 0.5
 _MOST_JUDGED = 3
 _DENIES = ("end", "not", "past", "wrong")
 
@@ -64,6 +65,8 @@ def replaced(pairs: PairReader, told: Told, known: Sequence[Fact]) -> list[Fact]
                 sure.append(fact)
             elif other & key:
                 doubtful.append((fact, _ENDS))
+        elif theirs == attribute and attribute in ONE_VALUE_A_KEY:
+            doubtful.append((fact, _ENDS))
         elif theirs == attribute and attribute in ONE_VALUE:
             sure.append(fact)
         elif theirs == attribute and attribute in MOSTLY_ONE_VALUE:

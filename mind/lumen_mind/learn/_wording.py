@@ -52,7 +52,7 @@ def statement_of(
         )
     elif owner != ME and span and span.distance(clause) >= 0:
         words = f"{_named(owner, language, False)}: {words}"
-    return as_sentence(made_absolute(words, entry.at))
+    return as_sentence(words if telling.attribute == "age" else made_absolute(words, entry.at))
 
 
 def _named(owner: Being, language: Language, owns: bool) -> str:

@@ -28,8 +28,8 @@ from lumen_mind.recall.note_finder import NoteFinder
 from lumen_mind.recall.notes import Note
 from lumen_mind.understand import Part
 
-ANSWERS = 0.0  # the log-odds above which a remark is taken to answer
-_NEAR, _AS_GOOD = -1.5, 2.0
+ANSWERS = 0.4  # the log-odds above which a remark is taken to answer
+_NEAR, _CERTAIN, _AS_GOOD = -1.0, 3.0, 2.0
 _MOST_SAID, _LONGEST_QUOTE = 4, 150
 _ALL_OF_THEM = ("allergy", "medicine", "hobby", "pet", "health", "diet", "kin")
 
@@ -58,11 +58,11 @@ class Answers:
         """`before` asks for the value that held earlier."""
         found = self._lookup.find(query)
         if sure := [each for each in found if each.odds > ANSWERS]:
-            return self._told(query, turn, sure, before)
+            return self._told(query, turn, sure, found, before)
         for near in found[:1]:
             is_secret = near.remark.entry.data.get(SECRET)
             if near.odds > _NEAR and near.filed_so and not is_secret:
-                answer = self._told(query, turn, [near], before)
+                answer = self._told(query, turn, [near], found, before)
                 say = turn.say("recall.unsure", known=answer.say)
                 return replace(answer, did="memory.unsure", say=say, keywords=[])
         return unknown(turn)
@@ -90,7 +90,9 @@ class Answers:
                 return Answer("memory.answer", say, notes, cue="memory")
         return None
 
-    def _told(self, query: Query, turn: Turn, sure: list[Evidence], before: bool) -> Answer:
+    def _told(
+        self, query: Query, turn: Turn, sure: list[Evidence], found: list[Evidence], before: bool
+    ) -> Answer:
         best = sure[0]
         facts = self._facts(query, sure)
         if before and (earlier := self._earlier(turn, facts)):
@@ -101,8 +103,11 @@ class Answers:
         said = list(dict.fromkeys(self._stated(fact, turn) for fact in facts))
         notes = [self._notes.of_fact(fact, best.why) for fact in facts]
         # Unless both readers agree on the fact, the user's own words are the safer answer.
-        plain = best.filed_so or outdated or best.remark.restated or len(facts) > len(best.facts)
-        plain |= len(best.remark.facts) == 1 and folded(best.words) in folded(joined(said))
+        agreed = (
+            best.filed_so and best.odds > _CERTAIN and folded(best.words) in folded(joined(said))
+        )
+        plain = agreed or outdated or best.remark.restated or len(facts) > len(best.facts)
+        plain |= turned(best.remark.text).lower().strip(" .。") in joined(said).lower()
         if not (facts and plain):
             entry, words = best.remark.entry, _quotable(best)
             spoken = Fact(USER, "", best.words, words, entry=entry.id, said_at=entry.at)
@@ -110,6 +115,10 @@ class Answers:
             notes = notes or [self._notes.of_fact(spoken, best.why)]
         elif query.attribute == "date" and facts[0].topic == "did" and not facts[0].held:
             said.append(turn.say("recall.told_on", day=_day(facts[0], turn)))
+        if later := self._lookup.doubt_on(facts[0], found) if len(facts) == 1 else None:
+            spoken = Fact(USER, "", "", later.text, entry=later.entry.id, said_at=later.entry.at)
+            said = [_quoting(turn, "recall.told", spoken, later.text)]
+            said.append(_quoting(turn, "recall.before", facts[0], facts[0].quote))
         keywords = [fact.value for fact in facts] or [best.words]
         return Answer("memory.answer", joined(said), notes, keywords=keywords, cue="memory")
 
@@ -135,7 +144,12 @@ class Answers:
         return bool(entry and not entry.speaker and not entry.data.get(SECRET))
 
     def _stated(self, fact: Fact, turn: Turn) -> str:
-        if fact.topic == "change" or is_chinese(fact.statement) != (turn.language == "zh"):
+        if fact.topic == "change":  # Echo only inferred the ending, so it says both
+            said = [_quoting(turn, "recall.told", fact, fact.quote)]
+            for old in self._lookup.earlier_versions(fact)[-1:]:
+                said.append(_quoting(turn, "recall.before", old, old.quote))
+            return joined(said)
+        if is_chinese(fact.statement) != (turn.language == "zh"):
             return _quoting(turn, "recall.told", fact, fact.quote)
         if turn.speaker and fact.statement.startswith(f"{turn.speaker}: "):
             return as_sentence(turned(fact.statement.removeprefix(f"{turn.speaker}: ")))

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 
 from lumen_common import word_class
 from lumen_memory._facts import USER, Fact, get_fact, history, superseded_values
-from lumen_memory._log import Entry, get_entry, unmasked
+from lumen_memory._log import SECRET, Entry, get_entry, unmasked
 from lumen_memory._search import Hit, Searcher
 from lumen_memory._store import Store
 from lumen_memory._words import content_words, folded, is_han, sentences, terms, units
@@ -35,6 +35,7 @@ _FILED_SO = 1.5  # under the person and the attribute that are asked about
 _IN_ITS_WORDS = 1.5  # under them or the like, with every word of the question
 _FILED_OTHERWISE = -1.5
 _SOMEONE_ELSE = -4.0
+_SAME_MATTER, _DOUBTS = -2.0, 0.6  # log-odds of answering, and the chance of an ending
 _WELL_DEFINED = ("age", "birthday", "home", "origin", "allergy", "job", "employer", "vehicle")
 
 
@@ -103,6 +104,19 @@ class Lookup:
         """What was true before, without what was only misspoken, oldest first."""
         return [old for old, new in pairwise(history(self._store, fact)) if new.how != "corrected"]
 
+    def doubt_on(self, fact: Fact, found: Sequence[Evidence]) -> Remark | None:
+        """A later remark on the same matter that may have ended the fact, though it stands."""
+        later = [
+            each.remark
+            for each in found
+            if each.odds > _SAME_MATTER and not each.remark.restated
+            if each.remark.entry.at > fact.said_at and not each.remark.entry.data.get(SECRET)
+        ]
+        ending = (
+            r for r in later[:2] if self._pairs.ends(fact.value, fact.quote, r.text) > _DOUBTS
+        )
+        return next(ending, None) if fact.topic not in ("did", "change") else None
+
     def as_it_stands(self, fact: Fact) -> Fact | None:
         """The current version, unless the fact was retired."""
         latest = fact if fact.current else history(self._store, fact)[-1]
@@ -142,7 +156,8 @@ class Lookup:
             return
         being = self._learner.people.of(fact.subject)
         hidden = query.who and being in query.beings and not _mentions(entry.text, query.who)
-        if hidden or fact.how != "inferred" or fact.version > 0 or len(units(entry.text)) < 3:
+        leans_back = folded(fact.quote) != folded(turned(fact.statement)) and fact.version > 0
+        if hidden or leans_back or fact.how != "inferred" or len(content_words(entry.text)) < 2:
             language = language_of(fact.statement)
             short, full = (being.label(language, named=named) for named in (False, True))
             statement = folded(fact.statement[:1]) + fact.statement[1:]
@@ -176,7 +191,9 @@ class Lookup:
         asked = {*content_words(query.text)}
         akin = [fact for fact in theirs if attribute_of(fact) in kindred(query.attribute)]
         covering = [
-            f for f in akin if asked and asked <= {*content_words(f"{f.quote} {f.statement}")}
+            f
+            for f in akin
+            if len(asked) > 1 and asked <= {*content_words(f"{f.quote} {f.statement}")}
         ]
         misfiled = query.attribute in _WELL_DEFINED and pointed and not akin
         odds = (
