@@ -25,6 +25,7 @@ import os
 import re
 import sys
 import tempfile
+import time
 import tomllib
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -40,6 +41,7 @@ from lumen_mind._mind import Mind
 from lumen_mind.tools import pending
 
 Step = dict[str, Any]
+ZONE = "Asia/Shanghai"  # that the scenarios were written for
 SMALL_TALK = ("How do magnets work?", "Name a desert.", "What is a comet?", "Who eats krill?")
 
 
@@ -148,6 +150,8 @@ def main() -> None:
     parser.add_argument("--model", default=os.environ.get("LUMEN_MODEL", ""))
     parser.add_argument("--only", default="", help="a pattern over 'id kind lang'")
     parser.add_argument("--verbose", action="store_true", help="print every turn and its reading")
+    os.environ["TZ"] = ZONE
+    time.tzset()
     options, failed = parser.parse_args(), False
     for file in options.files:
         results = list(faults_in(file, options.model, options.only, options.verbose))

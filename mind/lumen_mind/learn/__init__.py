@@ -11,7 +11,7 @@ from lumen_mind.learn._attributes import (
     topic_of,
 )
 from lumen_mind.learn._learner import AT_ONCE, Learner
-from lumen_mind.learn._owners import is_pronoun
+from lumen_mind.learn._owners import is_pronoun, speaks_of_self
 from lumen_mind.learn._people import ME, Being, People, bare, is_name_of, links
 from lumen_mind.learn._person import as_sentence, joined, turned
 from lumen_mind.learn._rereading import Rereader
@@ -21,5 +21,5 @@ __all__ = [
     "AT_ONCE", "DEPENDENT", "ME", "MOSTLY_ONE_VALUE", "ONE_VALUE", "ONE_VALUE_A_KEY",
     "Being", "Learner", "People", "Rereader", "Reviewer",
     "as_sentence", "attribute_of", "bare", "is_name_of", "is_pronoun", "joined", "kindred",
-    "links", "state_of", "topic_of", "turned",
+    "links", "speaks_of_self", "state_of", "topic_of", "turned",
 ]  # fmt: skip

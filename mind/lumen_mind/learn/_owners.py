@@ -1,9 +1,16 @@
 """Finds whom each telling of a turn is about."""
 
 from lumen_common import say, word_class
-from lumen_memory._words import folded, is_han, units
+from lumen_memory._words import content_words, folded, is_han, units
 from lumen_mind.learn._people import ME, Being, People, bare, is_name_of, links, new_being
 from lumen_mind.understand import Reading, Span, Telling
+
+_GIVING_A_NAME = 6  # content words or hanzi, with no "I" among them
+_PERSONAL = ("allergy", "health", "medicine", "diet", "age", "birthday")
+
+
+def speaks_of_self(text: str) -> bool:
+    return bool({*units(text), *filter(is_han, text)} & {*word_class("myself")})
 
 
 def is_pronoun(words: str) -> bool:
@@ -15,7 +22,9 @@ class Owners:
 
     def __init__(self, reading: Reading, people: People, focus: Being | None) -> None:
         self._text, self._people, self._focus = reading.text, people, focus
+        self._parts = reading.parts
         self._tellings = [telling for part in reading.parts for telling in part.tellings]
+        self._slips = any(told.state in ("wrong", "fix") for told in self._tellings)
         self._mentions = {span for part in reading.parts for span in part.slots.get("who", ())}
         self._mentions |= {telling.owner for telling in self._tellings if telling.owner}
         self._mentions |= {t.value for t in self._tellings if t.attribute == "pet"}
@@ -24,13 +33,26 @@ class Owners:
 
     def of(self, telling: Telling) -> Being:
         if not (span := telling.owner):
-            return ME
+            return self._unmarked(telling)
         being = self._found.get(span)
         if not being or (telling.attribute == "name" and being.name != telling.value.text):
             being = self._meant(span, telling)
         self._found[span] = being
+        if telling.attribute == "name":  # a later "he" means the one just named
+            self._found[telling.value] = being
+            self._mentions.add(telling.value)
         self._met.append(being)
         return being
+
+    def _unmarked(self, telling: Telling) -> Being:
+        """The user, unless the part leaves them out and is plainly about someone else."""
+        part = next(each for each in self._parts if each.span.distance(telling.value) < 0)
+        if speaks_of_self(part.text):
+            return ME
+        if telling.attribute == "name" and len(content_words(part.text)) > _GIVING_A_NAME:
+            return new_being(telling.value.text.title())
+        named = self._people.named_in(self._text[part.span.start : telling.value.start])
+        return named[-1] if named and telling.attribute in _PERSONAL else ME
 
     def _meant(self, span: Span, telling: Telling) -> Being:
         words = bare(span.text)
@@ -50,12 +72,17 @@ class Owners:
         if same := [being for being in known if is_name_of(name, being.name)]:
             return same[0]
         alike = [b for b in known if links(b.tie) == links(words) or is_name_of(words, b.name)]
+        if links(words)[-1].one_at_a_time and self._just_named(alike):
+            return new_being(name.title())  # nobody has two husbands in one breath
         renames = names[0].state in ("fix", "wrong")
         renames |= any(link.one_at_a_time for link in links(words)[-1:])
         if free := [being for being in alike if renames or not being.name or not being.tie]:
             return Being(free[-1].subjects, free[-1].tie, name)
         tie = alike[-1].tie if alike else self._new(span, owned=True).subject
         return Being((f"{tie}{' ' * (not is_han(name))}{name}" if alike else tie,), tie, name)
+
+    def _just_named(self, beings: list[Being]) -> bool:
+        return any(being in self._met and being.name and not self._slips for being in beings)
 
     def _antecedent(self, pronoun: Span, telling: Telling) -> Being:
         """Whoever was last spoken of, in this turn or before it."""

@@ -104,7 +104,9 @@ class Answers:
         notes = [self._notes.of_fact(fact, best.why) for fact in facts]
         # Unless both readers agree on the fact, the user's own words are the safer answer.
         agreed = (
-            best.filed_so and best.odds > _CERTAIN and folded(best.words) in folded(joined(said))
+            best.filed_so
+            and (best.odds > _CERTAIN or bool(query.beings))
+            and folded(best.words) in folded(joined(said))
         )
         plain = agreed or outdated or best.remark.restated or len(facts) > len(best.facts)
         plain |= turned(best.remark.text).lower().strip(" .。") in joined(said).lower()

@@ -7,12 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
-from lumen_common import word_class
 from lumen_memory._facts import USER, Fact, get_fact, history, superseded_values
 from lumen_memory._log import SECRET, Entry, get_entry, unmasked
 from lumen_memory._search import Hit, Searcher
 from lumen_memory._store import Store
-from lumen_memory._words import content_words, folded, is_han, sentences, terms, units
+from lumen_memory._words import content_words, folded, sentences, terms, units
 from lumen_memory.queries import facts_from, facts_on
 from lumen_mind.learn import (
     ME,
@@ -22,6 +21,7 @@ from lumen_mind.learn import (
     bare,
     kindred,
     links,
+    speaks_of_self,
     topic_of,
     turned,
 )
@@ -36,6 +36,7 @@ _IN_ITS_WORDS = 1.5  # under them or the like, with every word of the question
 _FILED_OTHERWISE = -1.5
 _SOMEONE_ELSE = -4.0
 _SAME_MATTER, _DOUBTS = -2.0, 0.6  # log-odds of answering, and the chance of an ending
+_CATCH_ALL = ("event", "plan", "did", "detail", "date", "thing", "routine", "trait")
 _WELL_DEFINED = ("age", "birthday", "home", "origin", "allergy", "job", "employer", "vehicle")
 
 
@@ -50,8 +51,7 @@ class Query:
 
     @property
     def is_about_the_user(self) -> bool:
-        words = {*units(self.text), *filter(is_han, self.text)}
-        return not self.who and bool(words & {*word_class("myself")})
+        return not self.who and speaks_of_self(self.text)
 
 
 @dataclass(frozen=True)
@@ -179,6 +179,8 @@ class Lookup:
         theirs = [fact for fact in remark.facts if self._is_theirs(fact, query)]
         filed = [fact for fact in theirs if attribute_of(fact) == query.attribute]
         pointed = [f for f in remark.facts if words in folded(f.value) or folded(f.value) in words]
+        shared = {*content_words(words)}
+        pointed = pointed or [f for f in remark.facts if shared & {*content_words(f.value)}]
         agreed = [fact for fact in filed if fact in pointed]
         if query.who:
             known = query.beings and any(fact.subject != USER for fact in pointed)
@@ -198,7 +200,7 @@ class Lookup:
         misfiled = query.attribute in _WELL_DEFINED and pointed and not akin
         odds = (
             verdict.odds
-            + _FILED_SO * bool(filed)
+            + _FILED_SO * bool(filed) / (1 + (query.attribute in _CATCH_ALL))
             + _IN_ITS_WORDS * bool(covering)
             + _FILED_OTHERWISE * bool(misfiled)
             + _SOMEONE_ELSE * (elsewhere and not filed)

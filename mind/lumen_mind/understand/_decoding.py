@@ -15,6 +15,7 @@ from lumen_models.encoder import ACTS, ATTRIBUTES, KINDS, SLOTS, STATES, Scores,
 Floats = NDArray[np.float32]
 _TOKEN_EVIDENCE = 0.3  # neighbours agree, so each token counts for less than a cut between parts
 _SURE_CUT, _CUT_COSTS = 2.5, 0.5  # log-odds
+_SURE_KIND = 0.6
 _MAY_TELL, _WORTH_NAMING = 0.15, 0.01
 _FIRST_VALUE = 1 + len(SLOTS)  # in KINDS
 _AROUND_A_SPAN = " \t\n,.;:!?\"“”'‘’「」，。；：！？、"
@@ -91,6 +92,8 @@ class Passage:
         """Only in a list do two spans of one kind often stand side by side."""
         goes_on, opens = self._scores["opens_span"][at]
         before, kind = (KINDS[1 + int(self._kinds[n, 1:].argmax())] for n in (at - 1, at))
+        if before != kind and self._kinds[at - 1 : at + 1, 1:].max(1).min() > _SURE_KIND:
+            return True
         return bool(opens - goes_on > (_SURE_CUT if before == kind != "item" else 0))
 
     def _part(

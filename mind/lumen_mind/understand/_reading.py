@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 State = Literal["now", "past", "end", "not", "soon", "wrong", "fix"]
@@ -63,7 +64,9 @@ class Part:
 
     def slot(self, slot: str) -> str:
         """All the words that fill the slot, or none."""
-        return " ".join(self.each(slot))
+        spans = self.slots.get(slot, ())
+        gaps = ["", *(" " * (before.end != span.start) for before, span in pairwise(spans))]
+        return "".join(gap + span.text for gap, span in zip(gaps, spans, strict=False))
 
 
 @dataclass(frozen=True)
