@@ -18,7 +18,7 @@ from lumen_mind.recall.note_finder import NoteFinder
 from lumen_mind.session import Session
 from lumen_mind.understand import Part, Reading
 
-_ALARMED = 0.35  # a needless warning costs less than a missing one
+_ALARMED = 0.5
 _STAYS_FOR = 3  # turns of talk after a crisis, which no small model is trusted with
 _MOST_NAMED = 4
 _IN_AN_EMERGENCY = ("allergy", "medicine", "health")
