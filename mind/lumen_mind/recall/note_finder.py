@@ -26,7 +26,6 @@ _LEAST_WORTH = 0.0002  # the chance of holding the answer that pays for a token
 _DOUBT = 1.3  # divides the scores: an answer often takes several turns
 # The cosine that makes a memory worth its tokens: alone, and with a word in common.
 _RELATED, _RELATED_IN_WORDS = 0.52, 0.33
-_FOR_FOOD, _FOR_ADVICE = ("allergy", "diet"), ("hobby",)  # topics of facts
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,7 @@ class NoteFinder:
                 break
         if not named:
             notes = [note for note in notes if not self._is_the_users_name(note)]
-            needed = self._for_advice(cues, seen)
+            needed = self._for_food() if cues.food else []
             notes = [*needed, *(n for n in notes if all(n.ref != each.ref for each in needed))]
         return excerpts(notes, count, room, _LEAST_WORTH)
 
@@ -121,18 +120,11 @@ class NoteFinder:
         fact = get_fact(self._store, note.ref) if note.kind == "fact" else None
         return fact is not None and (fact.subject, fact.topic) == (USER, "name")
 
-    def _for_advice(self, cues: Cues, seen: Collection[str]) -> list[Note]:
-        """What a suggestion must respect, or can draw on, though it shares no word with it."""
-        if not (cues.food or cues.advice):
-            return []
-        topics = _FOR_FOOD if cues.food else _FOR_ADVICE
-        where = f"topic in ({', '.join('?' * len(topics))}) and speaker is null and current"
-        facts = select_facts(self._store, where, topics, newest=6 if cues.food else 2)
-        return [
-            self.of_fact(fact, "a suggestion should suit it")
-            for fact in facts
-            if cues.food or not (fact.entry in seen or is_secret(self._store, fact))
-        ]
+    def _for_food(self) -> list[Note]:
+        """What a suggestion of food must respect, though it shares no word with the request."""
+        where = "topic in ('allergy', 'diet') and speaker is null and current"
+        facts = select_facts(self._store, where, newest=6)
+        return [self.of_fact(fact, "a suggestion should suit it") for fact in facts]
 
     def _asked(self, text: str, cues: Cues) -> _Asked:
         periods = find_periods(text[:2000], self._store.clock.now())

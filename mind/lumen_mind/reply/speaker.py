@@ -22,6 +22,8 @@ from lumen_models._chat import Cancelled, Draw, Message, never
 
 _REPLIES_COMPARED = 200
 _ATTEMPTS = 6
+# Memories are shown as quotations, and a reply that opens like one goes on in the user's voice.
+_QUOTATION_MARKS = '"“「'
 _BRIEF_WORDS, _ADVICE_WORDS = 12, 20
 
 
@@ -117,6 +119,7 @@ class Speaker:
         seed = self._seed(speech, earlier[:1])
 
         def write(shown: str, attempt: int, avoid: Sequence[str]) -> Generator[str, None, None]:
+            avoid = avoid if shown or form.long else [*avoid, *_QUOTATION_MARKS]
             if not brief.cancelled():
                 yield from model.reply(
                     speech.messages,

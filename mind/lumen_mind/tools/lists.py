@@ -7,12 +7,13 @@ from lumen_common import named
 from lumen_memory._records import Record, put_record, records, remove_record
 from lumen_memory._words import content_words, folded, shortened
 from lumen_mind.dialogue import Answer
-from lumen_mind.tools.order import Order, at_place, is_pronoun
+from lumen_mind.tools.order import SURE, Order, at_place, is_pronoun
 
 ITEM = "list_item"
 _USUAL = "shopping"
 _LONGEST_ITEM, _MOST_READ = 120, 40
 Lists = dict[str, list[Record]]
+_REMOVING = ("list.remove", "list.clear")  # with an item named, both mean that item
 
 
 def add(order: Order) -> Answer:
@@ -54,7 +55,7 @@ def remove(order: Order) -> Answer:
     if not held:
         return order.failed("lists.empty", list=_title(order, name))
     if wanted:
-        return _remove_named(order, name, wanted, order.sure)
+        return _remove_named(order, name, wanted, order.part.chance(*_REMOVING) >= SURE)
     if which := order.slot("which"):
         return _remove_named(order, name, _texts(at_place(which, held)) or [which], order.sure)
     if order.part.act == "list.remove" and not order.each("all", "except"):

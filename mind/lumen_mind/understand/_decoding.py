@@ -19,6 +19,14 @@ _SURE_KIND = 0.6
 _MAY_TELL, _WORTH_NAMING = 0.15, 0.01
 _FIRST_VALUE = 1 + len(SLOTS)  # in KINDS
 _AROUND_A_SPAN = " \t\n,.;:!?\"“”'‘’「」，。；：！？、"
+# In log-odds. The training data has as many orders and alarms as talk, and an ordinary day has not.
+_RARER = 0.8
+_COMMON = ("chat", "world", "advice", "explain", "quote", "tell", "ask", "yes", "no", "answer")
+_NEVER_TO_MISS = ("forget", "private", "crisis")
+_ACT_PRIOR = np.array(
+    [-_RARER * (act.partition(".")[0] not in (*_COMMON, *_NEVER_TO_MISS)) for act in ACTS],
+    np.float32,
+)
 _OWNERS = ("who", "=pet")
 
 
@@ -36,6 +44,7 @@ class Passage:
     def __init__(self, text: str, tokens: Sequence[Token], scores: Scores, place: slice) -> None:
         self._text, self._tokens = text, tokens
         self._scores = {head: rows[place] for head, rows in scores.items()}
+        self._scores["act"] = self._scores["act"] + _ACT_PRIOR
         self._user = scores["owns"][0]
         self._kinds = softmax(self._scores["kind"])
 
