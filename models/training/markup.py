@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-_LABELS = Path(__file__).parents[1] / "lumen_models" / "encoder" / "labels.toml"
+_LABELS = Path(__file__).resolve().parents[1] / "lumen_models" / "encoder" / "labels.toml"
 ACTS, SLOTS, ATTRIBUTES, STATES, CUES = (
     names.split() for names in tomllib.loads(_LABELS.read_text("utf-8")).values()
 )

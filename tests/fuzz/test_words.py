@@ -106,7 +106,9 @@ def test_any_act_with_any_slots(fuzz, store, embedder):
     """The reader may give any act, and mark any words."""
     toolbox, memory = Toolbox(store, embedder, None), ToolMemory()
     store.query("pragma synchronous = off")
-    acts = st.sampled_from(sorted(Toolbox.ACTS - {"clock.set"}) + ["remind", "event", "alarm"] * 5)
+    acts = st.sampled_from(
+        sorted(Toolbox.ACTS.keys() - {"clock.set"}) + ["remind", "event", "alarm"] * 5
+    )
     names = st.sampled_from("time time to title item which except anchor place sum what".split())
     marks = st.lists(st.tuples(names, st.integers(0, 30), st.integers(1, 60)), max_size=3)
 

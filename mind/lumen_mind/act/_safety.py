@@ -18,7 +18,8 @@ from lumen_mind.recall.note_finder import NoteFinder
 from lumen_mind.session import Session
 from lumen_mind.understand import Part, Reading
 
-_ALARMED = 0.5
+# A needless warning costs less than a missing one, so a doubtful sign gets a milder warning.
+_ALARMED, _PLAIN = 0.35, 0.7
 _STAYS_FOR = 3  # turns of talk after a crisis, which no small model is trusted with
 _MOST_NAMED = 4
 _IN_AN_EMERGENCY = ("allergy", "medicine", "health")
@@ -75,7 +76,8 @@ class Safety:
     def _emergency(self, part: Part, turn: Turn) -> Answer:
         number = self._settings.emergency_number or _region(self._store)["emergency"]
         facts = self._on_file(self._concerned(part), _IN_AN_EMERGENCY)
-        said = [turn.say("safety.emergency", number=number)]
+        key = "safety.emergency" if part.chance("emergency") > _PLAIN else "safety.perhaps"
+        said = [turn.say(key, number=number)]
         if facts:
             said += [turn.say("safety.tell_them"), *self._stated(facts, turn)]
         if any(fact.topic == "allergy" for fact in facts):

@@ -72,10 +72,10 @@ class Owners:
         if same := [being for being in known if is_name_of(name, being.name)]:
             return same[0]
         alike = [b for b in known if links(b.tie) == links(words) or is_name_of(words, b.name)]
-        if links(words)[-1].one_at_a_time and self._just_named(alike):
+        is_sole = any(link.one_at_a_time for link in links(words)[-1:])
+        if is_sole and self._just_named(alike):
             return new_being(name.title())  # nobody has two husbands in one breath
-        renames = names[0].state in ("fix", "wrong")
-        renames |= any(link.one_at_a_time for link in links(words)[-1:])
+        renames = names[0].state in ("fix", "wrong") or is_sole
         if free := [being for being in alike if renames or not being.name or not being.tie]:
             return Being(free[-1].subjects, free[-1].tie, name)
         tie = alike[-1].tie if alike else self._new(span, owned=True).subject

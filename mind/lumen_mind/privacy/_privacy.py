@@ -19,6 +19,7 @@ from lumen_mind.understand import Part, Reader
 _CONFIDING = ("private", "record.off")
 # Chances. Above the first Echo does as it is asked, and above the second it asks whether to.
 _SURE, _POSSIBLE = 0.6, 0.25
+_CONSENTS = 0.93  # what a yes erases can't be brought back
 _TALK = ("chat", "yes", "no", "secret", "refrain")
 _NEEDS_NO_REPLY = (*_TALK, *_CONFIDING, *FORGETTING, "tell", "remember", "quote", "record.on")
 _WORTH_KEEPING = 240  # characters of a message, beside the request in it
@@ -50,7 +51,7 @@ class Privacy:
         if self.off_record and not turn.by_link and self._store.local("off_by_link"):
             self._store.set_local("off_by_link", False)  # the desk now relies on it too
         if isinstance(consent := session.question, Consent):
-            if turn.reading.is_plainly("yes"):
+            if turn.reading.is_plainly("yes", least=_CONSENTS):
                 return consent.on_yes(turn)
             if turn.reading.is_plainly("no", "refrain"):
                 return consent.on_no(turn)

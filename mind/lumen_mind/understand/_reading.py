@@ -80,9 +80,9 @@ class Reading:
     def of(self, *acts: str) -> list[Part]:
         return [part for part in self.parts if part.act in acts]
 
-    def is_plainly(self, *acts: str) -> bool:
+    def is_plainly(self, *acts: str, least: float = _PLAIN) -> bool:
         """Whether the turn is surely one of these acts, and no more."""
-        return bool(self.parts) and all(part.chance(*acts) > _PLAIN for part in self.parts)
+        return bool(self.parts) and all(part.chance(*acts) > least for part in self.parts)
 
     def __str__(self) -> str:
         return "\n".join(line for part in self.parts for line in _described(part))
