@@ -29,7 +29,7 @@ _FILLERS = (
     r"|friends|each|equally|evenly|ways?|these|those|numbers?|following|bill|dollars?|bucks|pounds?"
     r"|quid|euros?|yuan|rupees|vat|tax|tip|service|discount|interest|together|be|would)\b"
     r"|[$£€¥￥=?？。:\"“”]|\.(?!\d)|请问?|帮我|给我"
-    r"|计?算[1一]?[下算]?|等于|是?多少钱?|[是得]几|那个|这几个数|这些数?"
+    r"|计?算[1一]?[下算]?|等于|是?多少钱?|[是得]几|那个|[这那](?:几个|[些串组堆列]|\d+个)数字?|这些"
     r"|[块元]钱?|的[税券]|小费|每人|[呢啊吧呀嗯呃把求是]|那(?![些])"
 )
 _Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]

@@ -22,6 +22,7 @@ _CHANGING = ("schedule.add", "schedule.change", "list.change", "note.change", "m
 _CHANGING_ECHO = ("instruct", "undo")
 # The chance of a change above which Echo makes it, and above which it asks whether to.
 _MAKES_IT, _ASKS, _READS = 0.6, 0.4, 0.35
+_RISK = 0.02  # that a question is about taking a medicine, which no chat model may answer
 _FOR_THE_MODEL, _ALSO_ASKS = ("world", "advice", "explain", "verse"), 0.8
 _FOR_AN_EXTENSION = ("world", "advice", "explain", "chat", "food", "home", "cannot")
 
@@ -92,7 +93,8 @@ class Actor:
     def _serve(self, part: Part, turn: Turn, session: Session) -> Answer | None:
         if part.act in Instructions.ACTS:
             return self._instructions.handle(part, turn)
-        if part.act in ("food", "medicine"):
+        may_ask_of_medicine = part.text.endswith(("?", "？")) and part.chance("medicine") > _RISK
+        if part.act in ("food", "medicine") or may_ask_of_medicine:
             return self._safety.caution(part, turn)
         if part.act in Toolbox.ACTS:
             if part.act == "calculate":

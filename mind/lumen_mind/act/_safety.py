@@ -12,7 +12,7 @@ from lumen_memory._settings import load_section
 from lumen_memory._store import Store
 from lumen_memory.queries import facts_on
 from lumen_mind.dialogue import Answer, Turn
-from lumen_mind.learn import ME, Being, People, joined, state_of, topic_of
+from lumen_mind.learn import ME, Being, People, joined, speaks_of_self, state_of, topic_of
 from lumen_mind.recall.answers import named
 from lumen_mind.recall.note_finder import NoteFinder
 from lumen_mind.session import Session
@@ -61,7 +61,7 @@ class Safety:
     def caution(self, part: Part, turn: Turn) -> Answer | None:
         """Names what is on file first, and never says that something is safe."""
         beings, what = self._concerned(part), part.slot("what")
-        if part.act == "medicine":
+        if part.act != "food":
             facts = self._on_file(beings, _IN_AN_EMERGENCY)
             return self._answer(turn, facts, turn.say("safety.pharmacist"))
         if not what:  # the chat model has the ideas
@@ -96,7 +96,8 @@ class Safety:
         """A pronoun, or someone unknown, may be anyone but the user."""
         beings = [being for who in part.each("who") for being in self._people.called(who)]
         beings = beings or self._people.named_in(part.text)
-        return beings or ([] if part.slot("who") else [ME])
+        asks_for_themselves = part.act != "emergency" and speaks_of_self(part.text) and not beings
+        return beings or ([ME] if asks_for_themselves or not part.slot("who") else [])
 
     def _on_file(self, beings: list[Being], attributes: tuple[str, ...]) -> list[Fact]:
         subjects = [subject for being in beings for subject in being.subjects]

@@ -39,10 +39,14 @@ def tasks_set_in(reading: Reading) -> list[tuple[Task, Reading]]:
     for part in reading.parts:
         if part.act == "task":
             bodies.append((_number(part.slot("task")) or len(bodies) + 1, []))
-        elif bodies and part.act != "task.do" and (part.act not in _ASIDES or not bodies[-1][1]):
+        elif bodies and part.act != "task.do" and not (bodies[-1][1] and _is_aside(part)):
             bodies[-1][1].append(part)
     tasks = [(n, reading.text[p[0].span.start : p[-1].span.end], p) for n, p in bodies if p]
     return [(Task(n, text), Reading(text, tuple(parts))) for n, text, parts in tasks]
+
+
+def _is_aside(part: Part) -> bool:
+    return part.act in _ASIDES or (len(content_words(part.text)) < 2 and part.confidence < 0.9)
 
 
 def with_results(part: Part, tasks: list[Task]) -> Part:

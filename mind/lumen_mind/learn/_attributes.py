@@ -18,7 +18,7 @@ _KINDRED = (
     ("event", "plan", "date", "did"),
     ("health", "medicine", "allergy", "dose"), ("code", "contact", "detail", "amount", "place"),
     ("thing", "vehicle"), ("routine", "diet", "date", "trait"), ("home", "contact"),
-    ("name", "pet", "kin"),
+    ("name", "pet", "kin"), ("allergy", "diet"),
 )  # fmt: skip
 # As facts have been stored since format 1.
 _TOPICS = {"medicine": "medication", "like": "likes", "dislike": "dislikes"}

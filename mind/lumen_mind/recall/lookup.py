@@ -161,7 +161,9 @@ class Lookup:
             language = language_of(fact.statement)
             short, full = (being.label(language, named=named) for named in (False, True))
             statement = folded(fact.statement[:1]) + fact.statement[1:]
-            statement = statement if being.name in statement else statement.replace(short, full, 1)
+            # By both tie and name, since the question may use either.
+            said = being.name if being.name and short not in statement else short
+            statement = statement if fact.topic == "name" else statement.replace(said, full, 1)
             yield Remark(entry, turned(statement), (fact,), restated=True)
         if entry.kind == "turn":
             near = [s for s in sentences(entry.text) if s[0] <= fact.span[0] < s[1]]

@@ -9,6 +9,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
+from lumen_memory._words import is_han
 from lumen_mind.understand._reading import Part, Span, State, Telling
 from lumen_models.encoder import ACTS, ATTRIBUTES, KINDS, SLOTS, STATES, Scores, Token
 
@@ -49,7 +50,11 @@ class Passage:
         self._kinds = softmax(self._scores["kind"])
 
     def parts(self) -> list[Part]:
-        stretches = [range(*ends) for ends in pairwise([*self._cuts(), len(self._tokens)])]
+        stretches: list[range] = []
+        for start, stop in pairwise([*self._cuts(), len(self._tokens)]):
+            if stretches and self._are_one_sum(stretches[-1], range(start, stop)):
+                start = stretches.pop().start
+            stretches.append(range(start, stop))
         odds = [softmax(self._mean("act", stretch)) for stretch in stretches]
         found = [list(self._spans(s, _telling(o))) for s, o in zip(stretches, odds, strict=True)]
         owners = [span for spans in found for span in spans if span.kind in _OWNERS]
@@ -67,6 +72,11 @@ class Passage:
             paths = [fresh if anew else path for anew, path in zip(cut > stay, paths, strict=True)]
             best = np.maximum(stay, cut) + acts[at]
         return paths[int(best.argmax())]
+
+    def _are_one_sum(self, first: range, second: range) -> bool:
+        """Whether both are arithmetic, with no punctuation between."""
+        acts = {ACTS[int(self._mean("act", stretch).argmax())] for stretch in (first, second)}
+        return acts == {"calculate"} and self._text[self._tokens[first[-1]].end - 1].isalnum()
 
     def _cost_of_a_cut(self, at: int) -> float:
         """No part starts inside a word, and none is only punctuation."""
@@ -101,9 +111,16 @@ class Passage:
         """Only in a list do two spans of one kind often stand side by side."""
         goes_on, opens = self._scores["opens_span"][at]
         before, kind = (KINDS[1 + int(self._kinds[n, 1:].argmax())] for n in (at - 1, at))
+        if before != kind and before[0] == kind[0] == "=" and self._splits_off_a_hanzi(at):
+            return False
         if before != kind and self._kinds[at - 1 : at + 1, 1:].max(1).min() > _SURE_KIND:
             return True
         return bool(opens - goes_on > (_SURE_CUT if before == kind != "item" else 0))
+
+    def _splits_off_a_hanzi(self, at: int) -> bool:
+        """A lone hanzi beside another value is most likely the rest of its word."""
+        pieces = (self._text[token.start : token.end] for token in self._tokens[at - 1 : at + 1])
+        return all(len(piece) == 1 and is_han(piece) for piece in pieces)
 
     def _part(
         self, stretch: range, odds: Floats, found: list[_Found], owners: list[_Found]

@@ -6,8 +6,9 @@ from datetime import date
 from lumen_common.times import starts
 from lumen_memory._facts import Fact, facts_held
 from lumen_memory._store import Store
-from lumen_memory.queries import is_secret
+from lumen_memory.queries import facts_from, is_secret
 from lumen_mind.dialogue import Answer
+from lumen_mind.learn import state_of
 from lumen_mind.tools.order import Order, best_matches
 from lumen_mind.tools.schedule.adding import Adder, Draft
 from lumen_mind.tools.schedule.items import Item, on_days
@@ -23,6 +24,7 @@ def mentioned(store: Store, first: date, last: date, known: list[Item]) -> list[
         if fact.topic != "did"
         and fact.said_at.date().isoformat() <= (fact.held or "")
         and not is_secret(store, fact)
+        and all(state_of(told) != "end" for told in facts_from(store, fact.entry))
         and not best_matches(fact.quote, titles)
     }
     return list(plans.values())
