@@ -7,6 +7,7 @@ import asyncio
 import logging
 import sys
 from datetime import timedelta
+from typing import Any
 
 from homeassistant import auth, bootstrap, config_entries, core, loader
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
@@ -14,14 +15,14 @@ from homeassistant.core_config import async_process_ha_core_config
 from homeassistant.setup import async_setup_component
 
 
-def keep_to_loopback(event, arguments):
+def keep_to_loopback(event: str, arguments: tuple[Any, ...]) -> None:
     uses_an_address = event in ("socket.bind", "socket.connect", "socket.sendto")
     if uses_an_address and arguments[1][0] != "127.0.0.1":
         raise OSError(f"{arguments[1]} is not loopback")
 
 
-async def main(folder, port):
-    config = {
+async def main(folder: str, port: int) -> None:
+    config: dict[str, Any] = {
         "http": {"server_host": ["127.0.0.1"], "server_port": port},
         "input_boolean": {"lamp": {"name": "desk lamp"}, "zh": {"name": "台灯"}},
     }

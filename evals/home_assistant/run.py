@@ -12,11 +12,18 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import requests
 
 LUMEN = Path(sys.executable).with_name("lumen")
-PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+Program = Any  # a Popen with text pipes
+PIPES: dict[str, Any] = {
+    "stdin": subprocess.PIPE,
+    "stdout": subprocess.PIPE,
+    "text": True,
+    "bufsize": 1,
+}
 AT_THE_DESK = [
     "turn on the desk lamp",
     "set a timer for ten minutes and turn off the desk lamp",
@@ -39,11 +46,11 @@ def free_port() -> str:
         return str(probe.getsockname()[1])
 
 
-def next_with(chat: subprocess.Popen, *keys: str) -> dict:
+def next_with(chat: Program, *keys: str) -> Any:
     return next(line for line in map(json.loads, chat.stdout) if line.keys() & keys)
 
 
-def converse(house: subprocess.Popen, port: str) -> None:
+def converse(house: Program, port: str) -> None:
     url, token, link = f"http://127.0.0.1:{port}", house.stdout.readline().strip(), free_port()
     api = requests.Session()
     api.trust_env, api.headers["Authorization"] = False, f"Bearer {token}"

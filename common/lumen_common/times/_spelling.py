@@ -264,7 +264,7 @@ _ENGLISH: list[Rewrite] = [
     (r"\b(?:the )?(morning|evening|night) (before|after)\b", r"\1 1 day \2"),
     (r"\b(?:the )?week after next\b", "2 week on week"),
     (r"\b(?:this coming|coming|upcoming|current)\b", "this"),
-    (r"^ ?(?:my )?(?=(?:week|month) ?$)", "this "),
+    (r"\b(?:my|our) (?=(?:week|weekend|month)\b)", "this "),
     (r"\bfollowing\b", "next"),
     (r"\beom\b", "end of month"),
     (r"\beoy\b", "end of year"),
