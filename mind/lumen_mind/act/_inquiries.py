@@ -9,7 +9,7 @@ from lumen_memory.queries import facts_from
 from lumen_mind._conversation import Conversation
 from lumen_mind.cues import cues_of, without_form
 from lumen_mind.dialogue import Answer, Turn
-from lumen_mind.learn import ME, Being, People, as_sentence, joined
+from lumen_mind.learn import ME, MOSTLY_ONE_VALUE, ONE_VALUE, Being, People, as_sentence, joined
 from lumen_mind.recall.answers import Answers, unknown
 from lumen_mind.recall.events import Events
 from lumen_mind.recall.note_finder import NoteFinder, time_note
@@ -106,7 +106,9 @@ class Inquiries:
             return answer
         if part.slot("time") and part.chance("ask.recap") > _LOOKS:
             return recap(part, turn, self._store, self._conversation)
-        if part.chance(*_OF_THEIR_LIFE) < _OWNS_UP and not part.act.endswith(".read"):
+        of_someone_known = query.beings and part.attribute in (*ONE_VALUE, *MOSTLY_ONE_VALUE)
+        is_theirs = part.chance(*_OF_THEIR_LIFE) >= _OWNS_UP or part.act.endswith(".read")
+        if not (is_theirs or of_someone_known):
             return None
         if not turn.aside and any(not exchange.turns for exchange in self._window.exchanges):
             return None  # what was said off the record is in the window alone

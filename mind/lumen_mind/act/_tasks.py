@@ -64,7 +64,9 @@ def with_results(part: Part, tasks: list[Task]) -> Part:
     return replace(part, slots={"sum": (Span(part.span.start, part.span.end, words),)})
 
 
-def _number(words: str) -> int:
+def _number(words: str, last: int = 0) -> int:
+    if words.lower() in (*word_class("first"), *word_class("last")):
+        return last if words.lower() in word_class("last") else 1
     letter = words.lower()
     return (
         ascii_lowercase.find(letter) + 1
@@ -117,5 +119,5 @@ class Tasks:
         if every:
             return [task for task in tasks.values() if part.text not in task.text]
         waiting = [number for number, task in tasks.items() if not task.result]
-        numbers = [_number(words) or max(tasks, default=0) for words in named] or waiting[:1]
+        numbers = [_number(words, max(tasks, default=0)) for words in named] or waiting[:1]
         return [tasks[number] for number in dict.fromkeys(numbers) if number in tasks]

@@ -16,11 +16,11 @@ from lumen_memory.queries import facts_from, facts_on, likely_duplicates, mark_l
 from lumen_mind.learn._attributes import DEPENDENT, attribute_of, kindred, topic_of
 from lumen_mind.learn._claims import Told, told_in
 from lumen_mind.learn._games import is_pretence, notice_games
-from lumen_mind.learn._owners import is_pronoun
+from lumen_mind.learn._owners import is_pronoun, opening_pronoun
 from lumen_mind.learn._people import ME, Being, People
 from lumen_mind.learn._person import as_sentence, turned
 from lumen_mind.learn._revision import mended, repeats, replaced, slip
-from lumen_mind.understand import PairReader, Part, Reader, Reading, context_for
+from lumen_mind.understand import PairReader, Part, Reader, Reading, Span, context_for
 
 AT_ONCE = 1800  # characters that a turn can wait to have learned
 _SLICE = 600
@@ -72,7 +72,12 @@ class Learner:
         """The parts of some words of a turn in which the user speaks for themselves."""
         if is_pretence(self._store, entry):
             return []
-        return self._reader.read(words, context_for(self._store, entry, words)).of(*_OWN_WORDS)
+        if len(entry.text) > AT_ONCE or words not in entry.text:
+            return self._reader.read(words).of(*_OWN_WORDS)
+        # Only the whole turn shows that a sentence of it was pasted.
+        start = entry.text.index(words)
+        span = Span(start, start + len(words), words)
+        return [p for p in self._reading(entry).of(*_OWN_WORDS) if p.span.distance(span) < 0]
 
     def is_own(self, entry: Entry, words: str) -> bool:
         return bool(self.own_words(entry, words))
@@ -83,7 +88,7 @@ class Learner:
             beings = [self.people.of(fact.subject) for fact in self._facts_in(entry)]
             if (entry.kind, entry.role) == ("turn", "user") and len(entry.text) <= AT_ONCE:
                 named = [who for part in self._reading(entry).parts for who in part.each("who")]
-                beings[:0] = [being for who in named for being in self.people.called(who)[-1:]]
+                beings[:0] = [self.people.meant_by(who) for who in named if not is_pronoun(who)]
                 beings[:0] = self.people.named_in(entry.text)
             if others := [being for being in beings if being != ME]:
                 return others[-1]
@@ -108,7 +113,7 @@ class Learner:
         return self._reader.read(entry.text, context_for(self._store, entry, entry.text))
 
     def _focus_for(self, entry: Entry, reading: Reading) -> Being | None:
-        owners = (told.owner for part in reading.parts for told in part.tellings)
+        owners = (told.owner or opening_pronoun(p) for p in reading.parts for told in p.tellings)
         return self.focus(entry.parent) if any(o and is_pronoun(o.text) for o in owners) else None
 
     def _learn_a_slice(self, entry: Entry) -> None:

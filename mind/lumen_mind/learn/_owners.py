@@ -3,7 +3,7 @@
 from lumen_common import say, word_class
 from lumen_memory._words import content_words, folded, is_han, units
 from lumen_mind.learn._people import ME, Being, People, bare, is_name_of, links, new_being
-from lumen_mind.understand import Reading, Span, Telling
+from lumen_mind.understand import Part, Reading, Span, Telling
 
 _GIVING_A_NAME = 6  # content words or hanzi, with no "I" among them
 _PERSONAL = ("allergy", "health", "medicine", "diet", "age", "birthday")
@@ -11,6 +11,13 @@ _PERSONAL = ("allergy", "health", "medicine", "diet", "age", "birthday")
 
 def speaks_of_self(text: str) -> bool:
     return bool({*units(text), *filter(is_han, text)} & {*word_class("myself")})
+
+
+def opening_pronoun(part: Part) -> Span | None:
+    """The "he" or "she" that the part starts with, if it does."""
+    word = "".join(part.text[: 1 if is_han(part.text) else None].split()[:1])
+    is_one = folded(word) in word_class("a_person")
+    return Span(part.span.start, part.span.start + len(word), word) if is_one else None
 
 
 def is_pronoun(words: str) -> bool:
@@ -49,6 +56,8 @@ class Owners:
         part = next(each for each in self._parts if each.span.distance(telling.value) < 0)
         if speaks_of_self(part.text):
             return ME
+        if pronoun := opening_pronoun(part):
+            return self._antecedent(pronoun, telling)
         if telling.attribute == "name" and len(content_words(part.text)) > _GIVING_A_NAME:
             return new_being(telling.value.text.title())
         named = self._people.named_in(self._text[part.span.start : telling.value.start])

@@ -67,13 +67,20 @@ class People:
             or [b for b in self.named_in(words) if b.tie and folded(b.tie) in folded(words)]
         )
 
+    def meant_by(self, words: str) -> Being:
+        """The latest of those so called, or else someone new: "niece Ada" is Ada."""
+        first, _, last = bare(words).rpartition(" ")
+        subject = last if first.islower() and last.istitle() else bare(words)
+        return (self.called(words) or self.called(subject) or [new_being(subject)])[-1]
+
     def named_in(self, text: str) -> list[Being]:
-        words = f" {' '.join(units(text))} "
+        said = [unit.removesuffix("'s") for unit in units(text)]
+        words = f" {' '.join(said)} {' '.join(unit.removesuffix('s') for unit in said)} "
         return [
             being
             for being in self.all()
             if (name := " ".join(units(being.name)))
-            and (name if is_han(name) and len(name) > 1 else f" {name} ") in words.replace("'s", "")
+            and (name if is_han(name) and len(name) > 1 else f" {name} ") in words
         ]
 
     def _gather(self) -> list[Being]:

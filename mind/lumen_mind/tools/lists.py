@@ -157,7 +157,9 @@ def _report(order: Order, name: str, **results: list[str]) -> Answer:
 
 
 def _items(order: Order, meant: list[str]) -> list[str]:
-    return [each for item in order.each("item") for each in (meant if is_pronoun(item) else [item])]
+    marked = order.each("item")
+    real = [item for item in marked if is_pronoun(item) or content_words(item)] or marked  # no "um"
+    return [each for item in real for each in (meant if is_pronoun(item) else [item])]
 
 
 def _lists(order: Order) -> Lists:

@@ -14,6 +14,8 @@ _WHOLE, _PASSAGE, _CONTEXT = 110, 72, 24  # tokens
 _AT_EACH_END, _SKIMMED = 2, 8  # passages that are read of a very long message
 _SKIM_WINDOW = 5
 _BREAKS = ("\n.!?。！？", ",;:，；：")
+_ABOUT_A_QUOTE = """advice explain world summarize food medicine ask private record forget secret
+    emergency crisis task""".split()
 _READINGS_KEPT = 256
 
 
@@ -42,7 +44,8 @@ class Reader:
         passed_over = {each[0] for each in sorted(middle, key=self._skim)[:-_SKIMMED]}
         lead = self._tokenizer.ids(context)[-_CONTEXT:] if len(passages) == 1 else []
         read = [self._parts(text, each, lead) for each in passages if each[0] not in passed_over]
-        return Reading(text, tuple(_with_quotes_continued(read)), whole=not passed_over)
+        parts = _within_quotes(list(_with_quotes_continued(read)))
+        return Reading(text, tuple(parts), whole=not passed_over)
 
     def _parts(self, text: str, tokens: Sequence[Token], context: list[int]) -> list[Part]:
         ids, place = paired(context, [token.id for token in tokens])
@@ -79,4 +82,24 @@ def _with_quotes_continued(passages: list[list[Part]]) -> Iterator[Part]:
     for part in (part for parts in passages for part in parts):
         frames = (part is first[0] or part is last[-1]) and not part.tellings
         is_quoted = pasted and not frames and part.act != "private"
-        yield replace(part, act="quote", tellings=(), odds={}) if is_quoted else part
+        yield _as_quote(part) if is_quoted else part
+
+
+def _within_quotes(parts: list[Part]) -> Iterator[Part]:
+    """A what-if lasts to the end of its sentence. Text that was introduced lasts until the user
+    asks something about it, and gives no order."""
+    supposed = introduced = False
+    for at, part in enumerate(parts):
+        ends_a_sentence = part.text.endswith(tuple(_BREAKS[0]))
+        if part.act == "quote":
+            supposed, introduced = not ends_a_sentence, introduced or (at > 0 and ends_a_sentence)
+        elif part.act.partition(".")[0] in _ABOUT_A_QUOTE:
+            supposed = introduced = False
+        elif introduced or (supposed and part.act == "tell"):
+            part = _as_quote(part)
+        supposed &= not ends_a_sentence
+        yield part
+
+
+def _as_quote(part: Part) -> Part:
+    return replace(part, act="quote", tellings=(), odds={})

@@ -58,3 +58,13 @@ def test_a_name_is_found_only_as_a_whole_word(learn, learner):
     learn(SON)
     assert learner.people.named_in("Is Ollie's coat here?")
     assert not learner.people.named_in("Are collies clever?")
+
+
+def test_a_clause_that_opens_with_he_is_not_about_the_user(learn):
+    assert learn(SON, "<tell>he lives in {home|Ghent} now")[-1] == ("son", "home", "Ghent")
+
+
+def test_a_name_is_found_with_its_possessive_however_that_is_typed(learn, learner):
+    learn(SON)
+    for text in ("when is Ollie's party", "whens ollies party"):
+        assert [being.name for being in learner.people.named_in(text)] == ["Ollie"]
