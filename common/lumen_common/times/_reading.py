@@ -134,6 +134,9 @@ class _Scan:
         before = [word for word, _ in self._words(0, piece.start)][-2:]
         if not piece.weak:
             return True
+        for after in run[run.index(piece) + 1 :][:1]:  # "6 in the evening" is one time
+            if [word for word, _ in self._words(piece.end, after.start)] == ["in", "the"]:
+                return True
         value, has_company = piece.value, bool(self._marked) or any(not p.weak for p in run)
         if isinstance(value, Word) and value.kind in ("part", "direction"):
             if titled:

@@ -9,7 +9,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from lumen_memory._words import is_han
+from lumen_memory._words import content_words, is_han
 from lumen_mind.understand._reading import Part, Span, State, Telling
 from lumen_models.encoder import ACTS, ATTRIBUTES, KINDS, SLOTS, STATES, Scores, Token
 
@@ -28,6 +28,7 @@ _ACT_PRIOR = np.array(
     [-_RARER * (act.partition(".")[0] not in (*_COMMON, *_NEVER_TO_MISS)) for act in ACTS],
     np.float32,
 )
+_MEASURES = ("=amount", "=dose")
 _OWNERS = ("who", "=pet")
 
 
@@ -101,6 +102,8 @@ class Passage:
                     runs.append([at])
         for run in runs:
             chances = self._kinds[run].mean(0)
+            if len(run) > 1 and self._is_a_unit(run[-1]):
+                chances = self._kinds[run[:-1]].mean(0)
             last = len(KINDS) if telling > _MAY_TELL else _FIRST_VALUE
             kind, tokens = 1 + int(chances[1:last].argmax()), range(run[0], run[-1] + 1)
             alike = chances[_FIRST_VALUE:] if kind >= _FIRST_VALUE else chances[1:_FIRST_VALUE]
@@ -111,11 +114,20 @@ class Passage:
         """Only in a list do two spans of one kind often stand side by side."""
         goes_on, opens = self._scores["opens_span"][at]
         before, kind = (KINDS[1 + int(self._kinds[n, 1:].argmax())] for n in (at - 1, at))
+        if before in _MEASURES and kind[0] == "=" and self._is_a_unit(at):
+            return False
         if before != kind and before[0] == kind[0] == "=" and self._splits_off_a_hanzi(at):
             return False
         if before != kind and self._kinds[at - 1 : at + 1, 1:].max(1).min() > _SURE_KIND:
             return True
         return bool(opens - goes_on > (_SURE_CUT if before == kind != "item" else 0))
+
+    def _is_a_unit(self, at: int) -> bool:
+        """A word of one or two letters straight after a number, such as km or mg."""
+        number, word = (self._text[t.start : t.end].strip() for t in self._tokens[at - 1 : at + 1])
+        is_whole = at + 1 == len(self._tokens) or not self._inside_a_word(at + 1)
+        is_short = word.isascii() and word.isalpha() and len(word) <= 2 and is_whole
+        return number.isdigit() and is_short and bool(content_words(word))
 
     def _splits_off_a_hanzi(self, at: int) -> bool:
         """A lone hanzi beside another value is most likely the rest of its word."""
