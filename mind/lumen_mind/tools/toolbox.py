@@ -22,6 +22,7 @@ from lumen_mind.tools.mail.mailbox import MailError
 from lumen_mind.tools.order import Order, ToolMemory
 from lumen_mind.tools.schedule import agenda, changing, plans, timers
 from lumen_mind.tools.schedule.adding import Adder
+from lumen_mind.tools.schedule.finding import find
 from lumen_mind.tools.schedule.ringing import Ringer
 from lumen_mind.tools.schedule.subscriptions import Refresher
 from lumen_mind.understand import Part
@@ -129,7 +130,11 @@ class Toolbox:
         return answer or self._extender.use(turn)
 
     def offer(self, part: Part, turn: Turn, memory: ToolMemory) -> Answer | None:
-        """For a part that tells of a plan and its hour: the question whether to remind."""
+        """For a part that tells of a plan: whether to remind, or its cancelling if it is off."""
+        if turn.entry and (off := plans.called_off(part)):
+            order = Order(off, turn, memory, self._store, "schedule.change")
+            if find(order, order.when()).items:
+                return self._guarded(order, turn, partial(changing.cancel_items, order))
         order = Order(part, turn, memory, self._store, "schedule.add")
         asking = partial(plans.offer, order, Adder(self._ringer))
         return self._guarded(order, turn, asking) if turn.entry and part.tellings else None

@@ -103,3 +103,11 @@ def test_the_open_question_lapses(talk, monkeypatch):
 def test_a_turn_without_words_gets_a_reply(talk, text):
     assert talk.say(text)
     talk.rest()
+
+
+def test_news_that_an_event_is_off_takes_that_date_off_the_calendar(talk):
+    talk.say("<event>Put {title|choir} in my diary {time|every Friday at 7 pm}.")
+    talk.say("<tell>{date|This Friday}'s {event:end|choir} has been called off.")
+    assert talk.did == "schedule.change"
+    assert "choir" not in talk.say("<schedule.read>What's on {time|this Friday}?")
+    assert "choir" in talk.say("<schedule.read>What's on {time|25 June}?")

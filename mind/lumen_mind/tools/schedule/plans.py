@@ -13,6 +13,7 @@ from lumen_mind.tools.order import Order, best_matches
 from lumen_mind.tools.schedule.adding import Adder, Draft
 from lumen_mind.tools.schedule.items import Item, on_days
 from lumen_mind.tools.wording import moment_name
+from lumen_mind.understand import Part
 
 
 def mentioned(store: Store, first: date, last: date, known: list[Item]) -> list[Fact]:
@@ -28,6 +29,16 @@ def mentioned(store: Store, first: date, last: date, known: list[Item]) -> list[
         and not best_matches(fact.quote, titles)
     }
     return list(plans.values())
+
+
+def called_off(part: Part) -> Part | None:
+    """News that an event of a given day is off, as the order to cancel it on that day."""
+    ended = tuple(t.value for t in part.tellings if (t.attribute, t.state) == ("event", "end"))
+    dates = tuple(told.value for told in part.tellings if told.attribute == "date")
+    if not (ended and dates):
+        return None
+    odds = {"schedule.cancel": part.confidence}
+    return Part("schedule.cancel", part.span, {"title": ended[:1], "time": dates}, odds=odds)
 
 
 def offer(order: Order, adder: Adder) -> Answer | None:
