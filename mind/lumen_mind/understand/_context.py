@@ -5,12 +5,12 @@ from lumen_memory._store import Store
 from lumen_memory._words import sentences
 
 CUE = "cue"  # in a turn's data: what Echo had just asked or done
-_SHORT_ANSWER = 32  # characters
+_SHORT_ANSWER = 32  # bytes: about six words, or ten hanzi
 
 
 def context_after(cue: str, reply: str, text: str) -> str:
     """The cue, or else Echo's last question if the text may be a short answer to it."""
-    if cue or len(text) > _SHORT_ANSWER or not reply.rstrip().endswith(("?", "？")):
+    if cue or len(text.encode()) > _SHORT_ANSWER or not reply.rstrip().endswith(("?", "？")):
         return cue
     return reply[slice(*sentences(reply)[-1])]
 
