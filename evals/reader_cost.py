@@ -13,7 +13,7 @@ import psutil
 sys.path.append(str(Path(__file__).parents[1] / "models" / "training"))
 from markup import lines_of, parse
 
-import lumen_models._llama  # noqa: F401  # the chat model needs it anyway
+import lumen_models.runtime.llama  # noqa: F401  # the chat model needs it anyway
 from lumen_mind.understand import load_readers
 
 VALIDATION = Path(__file__).parents[1] / "models" / "training" / "data" / "validation"

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from lumen_memory._clock import Clock
-from lumen_memory._store import Store
+from lumen_common.clock import Clock
+from lumen_memory.store import Store
 from lumen_mind.understand import (
     PairReader,
     Part,
@@ -59,14 +59,14 @@ def store(home):
 
 @pytest.fixture(scope="session")
 def embedder(tmp_path_factory):
-    from lumen_mind._loading import load_embedder
+    from lumen_mind.startup import load_embedder
 
     return load_embedder(tmp_path_factory.mktemp("settings"))
 
 
 @pytest.fixture(scope="session")
 def chat_model(tmp_path_factory):
-    from lumen_mind._loading import load_chat_model
+    from lumen_mind.startup import load_chat_model
 
     model = load_chat_model(tmp_path_factory.mktemp("settings"), SMALLEST_MODEL)
     yield model

@@ -1,5 +1,5 @@
-"""Echo's memory store. Only the names in `__all__` are public."""
+"""Echo's memory. Each subpackage offers its names in its own `__init__`."""
 
-from lumen_memory._errors import StoreError
+from lumen_common.errors import StoreError
 
 __all__ = ["StoreError"]

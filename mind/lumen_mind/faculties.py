@@ -5,34 +5,21 @@ from contextlib import ExitStack
 from datetime import timedelta
 from pathlib import Path
 
-from lumen_common import Language
-from lumen_memory._search import Searcher
-from lumen_memory._store import Store
-from lumen_memory._words import is_chinese
-from lumen_memory.queries import has_entries
-from lumen_mind._catching_up import CatchingUp
-from lumen_mind._consolidation import Consolidator
-from lumen_mind._conversation import Conversation
-from lumen_mind._events import Event
-from lumen_mind._loading import chat_settings, load_consolidation_model, load_models
-from lumen_mind._lock import claim_home
+from lumen_common import Cancelled, Language, never
+from lumen_common.text import is_chinese
+from lumen_memory.search import Searcher
+from lumen_memory.store import Store, has_entries
 from lumen_mind.act import Actor, Inquiries, Instructions, Safety, Tasks
-from lumen_mind.dialogue import Turn
+from lumen_mind.dialogue import Conversation, Event, Turn
+from lumen_mind.idle import CatchingUp, Consolidator
 from lumen_mind.learn import Learner
 from lumen_mind.privacy import Privacy
-from lumen_mind.recall.answers import Answers
-from lumen_mind.recall.event_finder import EventFinder
-from lumen_mind.recall.events import Events
-from lumen_mind.recall.lookup import Lookup
-from lumen_mind.recall.note_finder import NoteFinder
-from lumen_mind.recall.vectors import RecentVectors
-from lumen_mind.reply.warmth import Warmth
-from lumen_mind.reply.window import Window
-from lumen_mind.reply.writer import Writer
+from lumen_mind.recall import Answers, EventFinder, Events, Lookup, NoteFinder, RecentVectors
+from lumen_mind.reply import Warmth, Window, Writer
 from lumen_mind.session import Private, Session
+from lumen_mind.startup import chat_settings, claim_home, load_consolidation_model, load_models
 from lumen_mind.tools import Toolbox
-from lumen_models._chat import Cancelled, never
-from lumen_models._fetch import Tell
+from lumen_models.catalogue import Tell
 
 
 class Faculties:

@@ -4,10 +4,9 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lumen_memory._log import Entry
-from lumen_mind._why import Trace
-from lumen_mind.dialogue import Answer, Question, Turn
-from lumen_mind.recall.notes import Note
+from lumen_memory.store import Entry
+from lumen_mind.dialogue import Answer, Question, Trace, Turn
+from lumen_mind.recall import Note
 from lumen_mind.tools import ToolMemory
 from lumen_mind.understand import context_after
 

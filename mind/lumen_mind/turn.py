@@ -3,18 +3,15 @@
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 
-from lumen_memory import StoreError
-from lumen_memory._errors import reworded
-from lumen_memory._log import SECRET
-from lumen_memory.rereading import mark_secret
-from lumen_mind._events import Announcement, Event, Remembered, Reply, Token
+from lumen_common import Cancelled
+from lumen_common.errors import StoreError, reworded
+from lumen_memory.store import SECRET, mark_secret
 from lumen_mind.act import calls_for_help
-from lumen_mind.dialogue import Turn
+from lumen_mind.dialogue import Announcement, Event, Remembered, Reply, Token, Turn
 from lumen_mind.faculties import Faculties
 from lumen_mind.learn import AT_ONCE
 from lumen_mind.session import Private
 from lumen_mind.understand import CUE
-from lumen_models._chat import Cancelled
 
 
 def take_turn(

@@ -1,4 +1,4 @@
-"""The models that Echo runs, and their catalogue. Only the names in `__all__` are public."""
+"""The models that Echo runs, and their catalogue. Each subpackage offers its own names."""
 
 from lumen_models._errors import ModelError
 

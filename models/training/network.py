@@ -10,8 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from lumen_models._catalogue import listing
-from lumen_models._fetch import fetch
+from lumen_models.catalogue import fetch, listing
 
 LAYERS, WIDTH, HEADS, HIDDEN = 12, 384, 12, 384
 _STEPS_A_DEVIATION = 4  # of a stored change: about four bits a weight, once compressed

@@ -1,7 +1,6 @@
 from string import Formatter
 
-from lumen_common import listed
-from lumen_common._says import sayings
+from lumen_common import listed, sayings
 
 
 def blanks(language):

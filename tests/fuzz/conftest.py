@@ -7,15 +7,14 @@ from itertools import count
 import pytest
 from hypothesis import HealthCheck, given, settings
 
-from lumen_memory._calendars import occurrences
-from lumen_memory._cards import update_next_card
-from lumen_memory._clock import Clock
-from lumen_memory._export import FORMATS
-from lumen_memory._index import update_index
-from lumen_memory._keeping.check import check_memory
-from lumen_memory._mirror import refresh_mirror
-from lumen_memory._store import Store
-from lumen_mind.tools.schedule.reminders import pending
+from lumen_common.clock import Clock
+from lumen_memory.backup import check_memory
+from lumen_memory.calendars import occurrences
+from lumen_memory.mirror import refresh_mirror
+from lumen_memory.search import update_index
+from lumen_memory.store import Store, update_next_card
+from lumen_memory.transfer import FORMATS
+from lumen_mind.tools.schedule import pending
 
 SCALE = int(os.environ.get("FUZZ", "1"))  # FUZZ=100 runs a hundred times as many examples
 

@@ -11,18 +11,14 @@ import pytest
 import soundfile
 from hypothesis import strategies as st
 
-from lumen_device._voice.wav import read_wav
-from lumen_memory import StoreError
-from lumen_memory._cards import update_next_card
-from lumen_memory._facts import edit_fact
-from lumen_memory._importing.importer import import_file
-from lumen_memory._index import update_index
-from lumen_memory._log import append
-from lumen_memory._mirror import refresh_mirror
-from lumen_memory._records import put_record
-from lumen_memory._store import Store
-from lumen_memory._sync.session import answer
-from lumen_mind.tools.extensions.skill_files import find_skills
+from lumen_common.errors import StoreError
+from lumen_device.voice import read_wav
+from lumen_memory.merge import answer
+from lumen_memory.mirror import refresh_mirror
+from lumen_memory.search import update_index
+from lumen_memory.store import Store, append, edit_fact, put_record, update_next_card
+from lumen_memory.transfer import import_file
+from lumen_mind.tools.extensions import find_skills
 
 SAMPLES = sorted(Path(__file__).with_name("samples").iterdir())
 ARCHIVE = Path(__file__).parents[1] / "memory" / "released" / "format-1" / "archive.jsonl"

@@ -4,8 +4,8 @@ from contextlib import closing
 
 from hypothesis import strategies as st
 
-from lumen_mind._events import Reply
-from lumen_mind._mind import Mind
+from lumen_mind.dialogue import Reply
+from lumen_mind.run import Mind
 from lumen_mind.understand import Part, Reading, Span, Telling
 from lumen_models.encoder import ACTS, ATTRIBUTES, SLOTS, STATES
 

@@ -2,12 +2,18 @@
 
 from datetime import date
 
-from lumen_memory import _cards
-from lumen_memory._cards import cards, cards_within, get_card, update_next_card
-from lumen_memory._facts import add_fact, select_facts, superseded_values
-from lumen_memory._index import update_index
-from lumen_memory._recall.fact_words import facts_about
 from lumen_memory.forget import erase, plan_for_text
+from lumen_memory.search import facts_about, update_index
+from lumen_memory.store import (
+    add_fact,
+    get_card,
+    list_cards,
+    select_facts,
+    superseded_values,
+    update_next_card,
+)
+from lumen_memory.store import cards as _cards
+from lumen_memory.store.cards import cards_within
 
 
 def steps_of(store, work):
@@ -25,7 +31,7 @@ READS = {
     "the pinned": lambda s: select_facts(s, "pinned = 1 and current"),
     "history": superseded_values,
     "by words": lambda s: facts_about(s, ["quinc"], 3),
-    "the last card": lambda s: cards(s, limit=1),
+    "the last card": lambda s: list_cards(s, limit=1),
     "a week's cards": lambda s: cards_within(s, date(2027, 6, 14), date(2027, 6, 20)),
 }
 

@@ -9,23 +9,25 @@ from pathlib import Path
 
 import pytest
 
-from lumen_memory._calendars import occurrences
-from lumen_memory._cards import cards
-from lumen_memory._facts import select_facts
-from lumen_memory._importing.importer import import_file
-from lumen_memory._index import update_index
-from lumen_memory._keeping.check import check_memory
-from lumen_memory._log import all_turns
-from lumen_memory._mirror import refresh_mirror
-from lumen_memory._records import INSTRUCTION, identity, records
-from lumen_memory._schema import SYNCED
-from lumen_memory._search import Searcher
-from lumen_memory._store import Store
-from lumen_memory._sync import keys
-from lumen_memory._sync.session import answer, synchronize
-from lumen_memory._sync.settings import sync_settings
-from lumen_mind._loading import chat_settings
-from lumen_mind.tools.schedule.reminders import pending
+from lumen_host.link import keys, sync_settings
+from lumen_memory.backup import check_memory
+from lumen_memory.calendars import occurrences
+from lumen_memory.merge import answer, synchronize
+from lumen_memory.mirror import refresh_mirror
+from lumen_memory.search import Searcher, update_index
+from lumen_memory.store import (
+    INSTRUCTION,
+    SYNCED,
+    Store,
+    all_turns,
+    identity,
+    list_cards,
+    list_records,
+    select_facts,
+)
+from lumen_memory.transfer import import_file
+from lumen_mind.startup import chat_settings
+from lumen_mind.tools.schedule import pending
 
 RELEASED = Path(__file__).with_name("released") / "format-1"
 
@@ -51,9 +53,9 @@ def assert_whole(store, embedder):
     assert {"I like sailing.", "我喜欢围棋。"} < set(texts) and "quince77" not in str(texts)
     homes = [(fact.value, fact.current) for fact in select_facts(store, "topic = 'home'")]
     assert homes == [("Ludlow", False), ("Penrith", True)]
-    assert "Penrith" in cards(store)[0].text
+    assert "Penrith" in list_cards(store)[0].text
     assert identity(store)["name"] == "Tansy"
-    assert "metric" in records(store, INSTRUCTION)[0].data["text"]
+    assert "metric" in list_records(store, INSTRUCTION)[0].data["text"]
     assert [(r.text, r.when.date()) for r in pending(store)] == [
         ("renew the mooring", date(2031, 3, 3))
     ]

@@ -2,13 +2,12 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from lumen_memory._clock import Clock
-from lumen_memory._facts import current_facts
-from lumen_memory._log import all_turns
-from lumen_mind._consolidation import consolidate
-from lumen_mind._events import Reply
-from lumen_mind._mind import Mind
-from lumen_models._chat import never
+from lumen_common import never
+from lumen_common.clock import Clock
+from lumen_memory.store import all_turns, current_facts
+from lumen_mind.dialogue import Reply
+from lumen_mind.idle import consolidate
+from lumen_mind.run import Mind
 
 
 class Talk:

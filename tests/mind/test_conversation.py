@@ -1,15 +1,13 @@
 import pytest
 
-from lumen_common import say
-from lumen_memory import StoreError
-from lumen_memory._log import MAX_TURN_CHARACTERS
-from lumen_mind import Echo
-from lumen_mind._events import Reply, Token
-from lumen_mind._mind import Mind
-from lumen_mind.reply.prompt import Exchange
+from lumen_common import never, say
+from lumen_common.errors import StoreError
+from lumen_memory.store import MAX_TURN_CHARACTERS
+from lumen_mind.dialogue import Reply, Token
+from lumen_mind.reply import Exchange
+from lumen_mind.run import Echo, Mind
 from lumen_models import ModelError
-from lumen_models._chat import never
-from lumen_models._fetch import locate
+from lumen_models.catalogue import locate
 
 FIRST_WORDS = say("en", "instructions.birth")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lumen_mind.cues import Form, cues_of, without_form
+from lumen_mind.dialogue import Form, cues_of, without_form
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from lumen_memory._log import Entry, add_entry
-from lumen_mind.recall.notes import Note, Piece
+from lumen_common import never
+from lumen_memory.store import Entry, add_entry
+from lumen_mind.recall import Note
+from lumen_mind.recall.notes import Piece
 from lumen_mind.reply.drafts import Draft, DraftNotes
-from lumen_models._chat import never
 
 RUTH = [
     "I grow quinces on the slope behind the mill.",

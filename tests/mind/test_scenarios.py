@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import scenarios
 
-from lumen_models._local_chat import LocalChat
+from lumen_models.chat import LocalChat
 
 FOLDER = Path(scenarios.__file__).with_suffix("")
 # How many of each file's scenarios must pass. A new training run moves a few either way.

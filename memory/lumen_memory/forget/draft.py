@@ -4,19 +4,29 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from lumen_memory._documents import Document
-from lumen_memory._facts import Fact, history, select_facts
-from lumen_memory._log import MASK, Entry, Span, get_entry, unmasked
-from lumen_memory._records import Record
-from lumen_memory._store import Store
-from lumen_memory._words import content_words
-from lumen_memory.conflicts.losers import losers_of
+from lumen_common.text import content_words
 from lumen_memory.forget.matching import Words
 from lumen_memory.forget.plan import Cut
 from lumen_memory.forget.spans import joined, overlap, sentences_around, without
 from lumen_memory.forget.telling import value_spans
-from lumen_memory.forget.tombstones import NAME, TITLE, masked
 from lumen_memory.forget.visible import visible_text
+from lumen_memory.store import (
+    MASK,
+    NAME,
+    TITLE,
+    Document,
+    Entry,
+    Fact,
+    Record,
+    Span,
+    Store,
+    get_entry,
+    history,
+    losers_of,
+    masked,
+    select_facts,
+    unmasked,
+)
 
 
 @dataclass

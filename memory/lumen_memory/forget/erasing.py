@@ -4,16 +4,28 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from lumen_memory._facts import Fact, plain_claim, retire_fact, select_facts
-from lumen_memory._log import Span, get_entry
-from lumen_memory._records import IDENTITY, get_record, remove_record
-from lumen_memory._store import Store
-from lumen_memory._words import content_words
+from lumen_common.text import content_words
 from lumen_memory.forget.plan import Cut, Plan
-from lumen_memory.forget.scrub import scrub
+from lumen_memory.forget.scrubbing import scrub
 from lumen_memory.forget.spans import overlap, without
 from lumen_memory.forget.telling import value_spans
-from lumen_memory.forget.tombstones import EVERY_MENTION, ONE_VERSION, SCRUB_DUE, bury, bury_losers
+from lumen_memory.store import (
+    EVERY_MENTION,
+    IDENTITY,
+    ONE_VERSION,
+    SCRUB_DUE,
+    Fact,
+    Span,
+    Store,
+    bury,
+    bury_losers,
+    get_entry,
+    get_record,
+    plain_claim,
+    remove_record,
+    retire_fact,
+    select_facts,
+)
 
 
 def erase(store: Store, plan: Plan) -> None:

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from lumen_memory._folding import Folded
-from lumen_memory._log import Span
-from lumen_memory._words import HAN, is_han
+from lumen_common.text import HAN, Folded, is_han
 from lumen_memory.forget.vocabulary import is_english, is_in_longer_word
+from lumen_memory.store import Span
 
 _LETTER = re.compile(rf"[^\W{HAN}_]|[\u0300-\u036f]")
 _MARKUP = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>\n]{0,500})?/?>|\]\([^()\s]{1,500}\)")

@@ -5,15 +5,25 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from lumen_memory._documents import CURRENT, Document, digests_of, versions_of
-from lumen_memory._facts import USER, Fact, select_facts, subjects
-from lumen_memory._log import Entry, speakers
-from lumen_memory._records import Record, records
-from lumen_memory._store import Store
-from lumen_memory._words import units
+from lumen_common.text import units
 from lumen_memory.forget.matching import Found, Words
 from lumen_memory.forget.spans import overlap
 from lumen_memory.forget.visible import visible_text
+from lumen_memory.store import (
+    CURRENT,
+    USER,
+    Document,
+    Entry,
+    Fact,
+    Record,
+    Store,
+    digests_of,
+    list_records,
+    select_facts,
+    speakers,
+    subjects,
+    versions_of,
+)
 
 
 class Mentions:
@@ -73,7 +83,7 @@ class Mentions:
         return named
 
     def records(self) -> Iterator[tuple[Record, Found]]:
-        for record in records(self._store):
+        for record in list_records(self._store):
             if any(found := self.words.find(visible_text(record.data))):
                 yield record, found
             elif source := self.words.find(str(record.data.get("calendar") or "")).mentions:

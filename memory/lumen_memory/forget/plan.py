@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from lumen_memory._facts import Fact
-from lumen_memory._log import Span
+from lumen_memory.store import Fact, Span
 
 Table = Literal["entries", "facts", "documents", "records", "cards"]
 _LABELS = {

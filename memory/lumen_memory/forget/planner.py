@@ -3,17 +3,23 @@
 from collections.abc import Iterable
 from functools import cache, cached_property
 
-from lumen_memory._facts import Fact, select_facts
-from lumen_memory._log import Entry, Span
-from lumen_memory._records import Record, get_record, records
-from lumen_memory._store import Store
-from lumen_memory._words import folded
+from lumen_common.text import folded
 from lumen_memory.forget.draft import Draft
 from lumen_memory.forget.matching import Found
 from lumen_memory.forget.mentions import Mentions, replies_drawn_from
 from lumen_memory.forget.plan import Other, Plan
 from lumen_memory.forget.spans import clauses_around, sentences_around, without
 from lumen_memory.forget.telling import Telling, value_spans
+from lumen_memory.store import (
+    Entry,
+    Fact,
+    Record,
+    Span,
+    Store,
+    get_record,
+    list_records,
+    select_facts,
+)
 
 UNDO = "undo"
 # Records that only copy words from elsewhere, which nobody would think to pick.
@@ -180,7 +186,7 @@ class Planner:
 
     @cached_property
     def _records(self) -> list[Record]:
-        return records(self._store)
+        return list_records(self._store)
 
     def _said(self) -> Iterable[tuple[Entry, Found]]:
         return (each for each in self._mentions.entries if each[0].role == "user")

@@ -3,18 +3,23 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from lumen_memory._documents import Document
-from lumen_memory._errors import StoreError
-from lumen_memory._facts import USER, Fact, select_facts, subjects
-from lumen_memory._log import Entry
-from lumen_memory._records import records
-from lumen_memory._store import Store
-from lumen_memory._words import folded
+from lumen_common.errors import StoreError
+from lumen_common.text import folded
 from lumen_memory.forget.draft import Draft
 from lumen_memory.forget.mentions import Mentions
 from lumen_memory.forget.plan import Cut, Plan
 from lumen_memory.forget.planner import Planner
 from lumen_memory.forget.telling import bare_value, telling_words
+from lumen_memory.store import (
+    USER,
+    Document,
+    Entry,
+    Fact,
+    Store,
+    list_records,
+    select_facts,
+    subjects,
+)
 
 
 def plan_for_facts(store: Store, facts: Iterable[Fact]) -> Plan:
@@ -28,7 +33,7 @@ def plan_for_entries(store: Store, entries: Sequence[Entry]) -> Plan:
     for entry in entries:
         if not entry.erased:
             core.add_entry(entry)
-    for record in records(store):
+    for record in list_records(store):
         if record.entry and record.entry in core:
             core.add_record(record)
     return _plan_around(store, core)
@@ -81,7 +86,7 @@ def plan_for_everything(store: Store) -> Plan:
     rest = Draft(store)
     for row in store.stream("select * from documents"):
         rest.add_document(Document.from_row(row))
-    for record in records(store):
+    for record in list_records(store):
         rest.add_record(record)
     for identity, text in store.query("select id, text from cards where edited and text != ''"):
         rest.add_card(identity, text)

@@ -9,13 +9,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from lumen_memory._facts import select_facts
-from lumen_memory._log import MASK
-from lumen_memory._store import Store
 from lumen_memory.forget.matching import Words
 from lumen_memory.forget.plan import Cut, Plan
 from lumen_memory.forget.planning import plan_for_facts, plan_for_text
-from lumen_memory.forget.tombstones import EVERY_MENTION
+from lumen_memory.store import EVERY_MENTION, MASK, Store, select_facts
 
 UNSYNCED_WARNING = (
     "This may not reach what a paired copy was told since the last sync. "

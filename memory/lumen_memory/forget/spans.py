@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
-from lumen_memory._log import MASK, Span
-from lumen_memory._words import sentences
+from lumen_common.text import sentences
+from lumen_memory.store import MASK, Span
 
 _CLAUSE_END = re.compile(r"[;；\n，]|,(?!\d)")
 

@@ -2,13 +2,11 @@
 
 import re
 
-from lumen_memory._facts import Fact
-from lumen_memory._folding import Folded
-from lumen_memory._log import Span
-from lumen_memory._when import find_periods
-from lumen_memory._words import FUNCTION_WORDS, HAN, content_words, folded, is_han
+from lumen_common.dates import find_periods
+from lumen_common.text import FUNCTION_WORDS, HAN, Folded, content_words, folded, is_han
 from lumen_memory.forget.matching import Words
 from lumen_memory.forget.vocabulary import chinese_names, is_chinese_word, is_english
+from lumen_memory.store import Fact, Span
 
 _WEEKDAY = re.compile(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b", re.I)
 _WORD = re.compile(rf"[{HAN}]+|\d+(?:[.,:/]\d+)+|[^\W{HAN}_]+")

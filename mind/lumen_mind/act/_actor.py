@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lumen_memory._words import content_words
+from lumen_common.sums import calculate
+from lumen_common.text import content_words
 from lumen_mind.act._inquiries import Inquiries
 from lumen_mind.act._instructions import Instructions
 from lumen_mind.act._safety import Safety
 from lumen_mind.act._tasks import Task, Tasks, tasks_set_in, with_results
 from lumen_mind.dialogue import Answer, Question, Turn
 from lumen_mind.learn import joined
-from lumen_mind.recall.notes import Note
+from lumen_mind.recall import Note
 from lumen_mind.session import Session
-from lumen_mind.tools import Toolbox, calculate
+from lumen_mind.tools import Toolbox
 from lumen_mind.understand import Part, Reader, Reading, Span
 
 LONGEST_REQUEST = 1200  # characters; anything longer is a paste, and gives no order

@@ -3,20 +3,22 @@
 from collections.abc import Callable
 
 from lumen_common.numbers import ordinal
-from lumen_memory._log import speakers
-from lumen_memory._store import Store
-from lumen_memory.queries import facts_from
-from lumen_mind._conversation import Conversation
-from lumen_mind.cues import cues_of, without_form
-from lumen_mind.dialogue import Answer, Turn
+from lumen_memory.store import Store, facts_from, speakers
+from lumen_mind.dialogue import Answer, Conversation, Turn, cues_of, without_form
 from lumen_mind.learn import ME, MOSTLY_ONE_VALUE, ONE_VALUE, Being, People, as_sentence, joined
-from lumen_mind.recall.answers import Answers, unknown
-from lumen_mind.recall.events import Events
-from lumen_mind.recall.note_finder import NoteFinder, time_note
-from lumen_mind.recall.notes import Note
-from lumen_mind.recall.portraits import portrait
-from lumen_mind.recall.recaps import earlier_turn, recap, source_of
-from lumen_mind.reply.window import Window
+from lumen_mind.recall import (
+    Answers,
+    Events,
+    Note,
+    NoteFinder,
+    earlier_turn,
+    portrait,
+    recap,
+    source_of,
+    time_note,
+    unknown,
+)
+from lumen_mind.reply import Window
 from lumen_mind.session import Session
 from lumen_mind.understand import Part
 

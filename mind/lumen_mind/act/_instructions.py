@@ -6,23 +6,23 @@ from dataclasses import replace
 from lumen_common import Language, word_class
 from lumen_common import say as say_in
 from lumen_common.numbers import ordinal
-from lumen_memory._facts import USER
-from lumen_memory._records import (
+from lumen_common.text import content_words, folded, is_chinese, sentences, shortened
+from lumen_memory.store import (
     INSTRUCTION,
+    USER,
     Record,
+    Store,
+    facts_on,
     get_record,
     identity,
+    list_records,
     put_record,
-    records,
     remove_record,
     set_identity,
 )
-from lumen_memory._store import Store
-from lumen_memory._words import content_words, folded, is_chinese, sentences, shortened
-from lumen_memory.queries import facts_on
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import as_sentence, is_name_of, turned
-from lumen_mind.reply.style import Style
+from lumen_mind.reply import Style
 from lumen_mind.session import Session
 from lumen_mind.tools import undoable
 from lumen_mind.understand import Part, Reader, Reading, Span
@@ -63,14 +63,14 @@ class Instructions:
         return Answer("instruct", _wording(_KEYS[key], value, turn), keywords=[value])
 
     def listing(self, language: Language) -> str:
-        rules = [record.data["text"] for record in records(self._store, INSTRUCTION)]
+        rules = [record.data["text"] for record in list_records(self._store, INSTRUCTION)]
         numbered = "\n".join(f"{number}. {rule}" for number, rule in enumerate(rules, 1))
         return numbered or say_in(language, "instructions.none")
 
     def style(self) -> Style:
         """What code can keep of the instructions. A later one overrides an earlier one."""
         style = Style()
-        for record in records(self._store, INSTRUCTION):
+        for record in list_records(self._store, INSTRUCTION):
             for part in self._read(record):
                 match part.act:
                     case "rule.start":
@@ -124,7 +124,7 @@ class Instructions:
             spoken: Language = "zh" if is_chinese(part.text) else language
             text = say_in(spoken, f"instructions.{part.act.removeprefix('rule.')}")
         rivals = next((group for group in _RIVALS if part.act in group), ())
-        rules = records(self._store, INSTRUCTION)
+        rules = list_records(self._store, INSTRUCTION)
         outdated = [
             rule
             for rule in rules
@@ -138,7 +138,7 @@ class Instructions:
         return "instructions.will_do"
 
     def _drop(self, part: Part) -> str:
-        rules = records(self._store, INSTRUCTION)
+        rules = list_records(self._store, INSTRUCTION)
         if address := get_record(self._store, "identity:address_as"):
             rules.insert(0, address)
         if what := {*content_words(part.slot("what"))}:

@@ -6,15 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from lumen_memory import _machine
-from lumen_memory._facts import Fact
-from lumen_memory._settings import load_section
-from lumen_memory._store import Store
-from lumen_memory.queries import facts_on
+from lumen_common import machine
+from lumen_common.settings import load_section
+from lumen_memory.store import Fact, Store, facts_on
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import ME, Being, People, joined, speaks_of_self, state_of, topic_of
-from lumen_mind.recall.answers import named
-from lumen_mind.recall.note_finder import NoteFinder
+from lumen_mind.recall import NoteFinder, named
 from lumen_mind.session import Session
 from lumen_mind.understand import Part, Reading
 
@@ -115,7 +112,7 @@ class Safety:
 
 
 def _region(store: Store) -> dict[str, str]:
-    zone = store.clock.told_zone or os.environ.get("TZ", "").lstrip(":") or _machine.zone_name()
+    zone = store.clock.told_zone or os.environ.get("TZ", "").lstrip(":") or machine.zone_name()
     return next(r for r in _regions() if zone.startswith(tuple(r["zones"].split()) or ("",)))
 
 

@@ -5,10 +5,9 @@ from string import ascii_lowercase
 
 from lumen_common import say, word_class
 from lumen_common.numbers import ordinal
-from lumen_memory._records import put_record, records
-from lumen_memory._store import Store
-from lumen_memory._words import content_words, is_chinese, shortened
-from lumen_mind._conversation import Conversation
+from lumen_common.text import content_words, is_chinese, shortened
+from lumen_memory.store import Store, list_records, put_record
+from lumen_mind.dialogue import Conversation
 from lumen_mind.understand import Part, Reading, Span
 
 KIND = "task"
@@ -81,7 +80,7 @@ class Tasks:
 
     def all(self, *, earlier: bool = False) -> dict[int, Task]:
         """This conversation's, or with `earlier` those of the last one that had any."""
-        every = records(self._store, KIND)
+        every = list_records(self._store, KIND)
         conversation = every[-1].id.split(":")[1] if earlier and every else self._conversation.id
         found = (record for record in every if record.id.startswith(f"{KIND}:{conversation}:"))
         tasks = [
@@ -97,7 +96,7 @@ class Tasks:
 
     def save(self, task: Task, entry: str) -> None:
         stem = f"{KIND}:{self._conversation.id}:{task.number}:"
-        known = next((r.id for r in records(self._store, KIND) if r.id.startswith(stem)), None)
+        known = next((r.id for r in list_records(self._store, KIND) if r.id.startswith(stem)), None)
         put_record(self._store, KIND, vars(task), identity=known or stem + entry, entry=entry)
 
     def finish(self, task: Task, result: str, keywords: list[str], entry: str) -> None:

@@ -4,8 +4,9 @@ The model only says yes or no, so it can't invent a fact. Models that fit a Pi a
 would retire true facts, so each must first pass a short exam.
 """
 
+from lumen_common import Cancelled, never
 from lumen_models import ModelError
-from lumen_models._chat import Cancelled, ChatModel, Message, never
+from lumen_models.chat import ChatModel, Message
 
 _TASK = (
     "Someone says one thing, and later another. Can the first still be true of them now? "

@@ -1,7 +1,7 @@
 """What is known of each attribute, and how a fact's relation records its key and its state."""
 
-from lumen_memory._facts import Claim
-from lumen_memory._words import content_words
+from lumen_common.text import content_words
+from lumen_memory.store import Claim
 from lumen_mind.understand import State
 
 # A new value always replaces the old. Those with a key have one value for each key.

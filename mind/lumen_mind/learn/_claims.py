@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from lumen_memory._facts import Claim
-from lumen_memory._log import MASK, Entry
-from lumen_memory._when import find_periods, made_absolute
-from lumen_memory._words import content_words, is_han, units
+from lumen_common.dates import find_periods, made_absolute
+from lumen_common.text import content_words, is_han, units
+from lumen_memory.store import MASK, Claim, Entry
 from lumen_mind.learn._attributes import (
     DEPENDENT,
     HAPPENINGS,

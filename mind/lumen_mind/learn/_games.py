@@ -2,8 +2,7 @@
 
 from datetime import timedelta
 
-from lumen_memory._log import Entry
-from lumen_memory._store import Store
+from lumen_memory.store import Entry, Store
 from lumen_mind.understand import Reading
 
 _KEY = "games"  # by conversation, when each began and ended

@@ -4,15 +4,29 @@ import hashlib
 from dataclasses import replace
 from itertools import islice
 
-from lumen_memory import StoreError
-from lumen_memory._facts import USER, Claim, Fact, add_fact, amend_fact, get_fact, history
-from lumen_memory._log import Entry, ancestry, get_entry
-from lumen_memory._recall.fact_words import facts_about
-from lumen_memory._store import Store
-from lumen_memory._when import made_absolute
-from lumen_memory._words import content_words, folded, sentences
-from lumen_memory.forget.tombstones import graves
-from lumen_memory.queries import facts_from, facts_on, likely_duplicates, mark_learned, unlearned
+from lumen_common.dates import made_absolute
+from lumen_common.errors import StoreError
+from lumen_common.text import content_words, folded, sentences
+from lumen_memory.search import facts_about
+from lumen_memory.store import (
+    USER,
+    Claim,
+    Entry,
+    Fact,
+    Store,
+    add_fact,
+    amend_fact,
+    ancestry,
+    facts_from,
+    facts_on,
+    get_entry,
+    get_fact,
+    graves,
+    history,
+    likely_duplicates,
+    mark_learned,
+    unlearned,
+)
 from lumen_mind.learn._attributes import DEPENDENT, attribute_of, kindred, topic_of
 from lumen_mind.learn._claims import Told, told_in
 from lumen_mind.learn._games import is_pretence, notice_games

@@ -1,7 +1,7 @@
 """Finds whom each telling of a turn is about."""
 
 from lumen_common import say, word_class
-from lumen_memory._words import content_words, folded, is_han, units
+from lumen_common.text import content_words, folded, is_han, units
 from lumen_mind.learn._people import ME, Being, People, bare, is_name_of, links, new_being
 from lumen_mind.understand import Part, Reading, Span, Telling
 

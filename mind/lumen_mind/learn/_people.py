@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from lumen_common import Language, Tie, say, ties, word_class
-from lumen_memory._facts import USER, fact_names, subjects
-from lumen_memory._store import Store
-from lumen_memory._words import folded, is_han, units
+from lumen_common.text import folded, is_han, units
+from lumen_memory.store import USER, Store, fact_names, subjects
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from lumen_memory._words import is_chinese
+from lumen_common.text import is_chinese
 
 _TURNED = {
     "i am": "you are", "i was": "you were", "i wasn't": "you weren't", "am i": "are you",

@@ -7,10 +7,19 @@ confirm becomes history, and what the rules missed is added as of the day when i
 import re
 from dataclasses import replace
 
-from lumen_memory import rereading
-from lumen_memory._facts import USER, Claim, Fact, get_fact, history, superseded_values
-from lumen_memory._log import MASK, Entry, get_entry
-from lumen_memory.queries import facts_from
+from lumen_memory.store import (
+    MASK,
+    USER,
+    Claim,
+    Entry,
+    Fact,
+    facts_from,
+    get_entry,
+    get_fact,
+    history,
+    rereading,
+    superseded_values,
+)
 from lumen_mind.learn._attributes import attribute_of, kindred, state_of
 from lumen_mind.learn._claims import Told, overlap
 from lumen_mind.learn._learner import AT_ONCE, PROGRESS, Learner, fact_id

@@ -3,18 +3,26 @@
 import math
 from itertools import islice
 
-from lumen_memory._facts import Claim, Fact, add_fact, get_fact
-from lumen_memory._log import Entry, ancestry
-from lumen_memory._search import Searcher
-from lumen_memory._store import Store
-from lumen_memory._when import made_absolute
-from lumen_memory.forget.tombstones import graves
-from lumen_memory.queries import facts_from, owners_turns_after
+from lumen_common import Cancelled, never
+from lumen_common.dates import made_absolute
+from lumen_memory.search import Searcher
+from lumen_memory.store import (
+    Claim,
+    Entry,
+    Fact,
+    Store,
+    add_fact,
+    ancestry,
+    facts_from,
+    get_fact,
+    graves,
+    owners_turns_after,
+)
 from lumen_mind.learn._adviser import Exam, is_outdated
 from lumen_mind.learn._attributes import attribute_of, kindred, state_of
 from lumen_mind.learn._learner import Learner, fact_id
 from lumen_mind.learn._person import as_sentence, turned
-from lumen_models._chat import Cancelled, ChatModel, never
+from lumen_models.chat import ChatModel
 
 _MOST_ASKED = 4  # facts for each turn
 _LONGEST = 300  # characters

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from lumen_memory._facts import Claim, Fact
-from lumen_memory._words import content_words, folded
+from lumen_common.text import content_words, folded
+from lumen_memory.store import Claim, Fact
 from lumen_mind.learn._attributes import (
     HAPPENINGS,
     MOSTLY_ONE_VALUE,

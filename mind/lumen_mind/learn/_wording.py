@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-from lumen_common import Language, say, word_class
-from lumen_common._says import sayings
-from lumen_memory._facts import USER
-from lumen_memory._log import Entry
-from lumen_memory._when import made_absolute
-from lumen_memory._words import content_words, folded, is_chinese
+from lumen_common import Language, say, sayings, word_class
+from lumen_common.dates import made_absolute
+from lumen_common.text import content_words, folded, is_chinese
+from lumen_memory.store import USER, Entry
 from lumen_mind.learn._owners import is_pronoun
 from lumen_mind.learn._people import ME, Being
 from lumen_mind.learn._person import as_sentence, turned

@@ -4,15 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 from lumen_common import Language, say
-from lumen_memory._store import Store
-from lumen_memory._words import content_words, sentences
+from lumen_common.text import content_words, sentences
 from lumen_memory.forget import Plan
+from lumen_memory.store import Store
 from lumen_mind.dialogue import Turn
 from lumen_mind.learn import Learner
 from lumen_mind.privacy._targets import FORGETTING, Targets, taken_back
 from lumen_mind.privacy.offer import Offer, accept_offer, decline_offer, make_offer
-from lumen_mind.recall.answers import Answers
-from lumen_mind.recall.lookup import Lookup
+from lumen_mind.recall import Answers, Lookup
 from lumen_mind.session import Consent, Private, Session
 from lumen_mind.understand import Part, Reader
 

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lumen_common import Language, listed, say
-from lumen_memory._facts import USER, Fact
-from lumen_memory._store import Store
-from lumen_memory._words import is_chinese
+from lumen_common.text import is_chinese
 from lumen_memory.forget import Cut, Plan, Words, erase, may_miss_unsynced
+from lumen_memory.store import USER, Fact, Store
 
 _KINDS = "fact turn reply document reminder event item note instruction card".split()
 _BOOKKEEPING = ("undo", "import", "unread_edit")

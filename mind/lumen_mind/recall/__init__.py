@@ -1,6 +1,27 @@
 """Finds the memories that bear on a turn."""
 
-from lumen_mind.recall.note_finder import NoteFinder, time_note
-from lumen_mind.recall.notes import BY_CODE, Note
+from typing import TYPE_CHECKING
 
-__all__ = ["BY_CODE", "Note", "NoteFinder", "time_note"]
+from lumen_common import lazy_face
+
+if TYPE_CHECKING:
+    from lumen_mind.recall.answers import Answers, named, unknown
+    from lumen_mind.recall.event_finder import EventFinder
+    from lumen_mind.recall.events import Events
+    from lumen_mind.recall.happenings import TOPICS, happenings_of
+    from lumen_mind.recall.lookup import Lookup, Query
+    from lumen_mind.recall.note_finder import NoteFinder, time_note
+    from lumen_mind.recall.notes import BY_CODE, Count, Note
+    from lumen_mind.recall.portraits import portrait
+    from lumen_mind.recall.quotes import language_of, quote_of
+    from lumen_mind.recall.recaps import earlier_turn, recap, source_of
+    from lumen_mind.recall.vectors import RecentVectors
+
+__all__ = [
+    "BY_CODE", "TOPICS", "Answers", "Count", "EventFinder", "Events", "Lookup", "Note",
+    "NoteFinder", "Query", "RecentVectors", "earlier_turn", "happenings_of", "language_of", "named",
+    "portrait", "quote_of", "recap", "source_of", "time_note", "unknown",
+]  # fmt: skip
+
+if not TYPE_CHECKING:
+    __getattr__ = lazy_face(__name__)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from lumen_common.numbers import figures, plainly, with_figures
-from lumen_memory._words import FUNCTION_WORDS, HAN, is_han, stem
+from lumen_common.text import FUNCTION_WORDS, HAN, is_han, stem
 
 CALENDAR, TIMES = "calendar", "times"
 _TABLE = tomllib.loads(Path(__file__).with_name("units.toml").read_text(encoding="utf-8"))

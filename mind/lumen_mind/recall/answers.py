@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lumen_memory._facts import USER, Fact, get_fact
-from lumen_memory._log import SECRET, get_entry
-from lumen_memory._store import Store
-from lumen_memory._when import format_date, with_dates
-from lumen_memory._words import folded, is_chinese, sentences
-from lumen_memory.queries import facts_on
+from lumen_common.dates import format_date, with_dates
+from lumen_common.text import folded, is_chinese, sentences
+from lumen_memory.store import SECRET, USER, Fact, Store, facts_on, get_entry, get_fact
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import (
     MOSTLY_ONE_VALUE,

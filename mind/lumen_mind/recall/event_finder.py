@@ -4,16 +4,20 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from lumen_memory._dates import chinese, english
-from lumen_memory._embedder import Vectors
-from lumen_memory._facts import USER, Fact, get_fact
-from lumen_memory._log import SECRET, Entry, get_entry
-from lumen_memory._recall.fact_words import facts_about
-from lumen_memory._search import Searcher
-from lumen_memory._store import Store
-from lumen_memory._when import find_periods
-from lumen_memory._words import content_words, is_chinese, sentences, terms, units
-from lumen_memory.queries import facts_from, facts_on
+from lumen_common.dates import chinese, english, find_periods
+from lumen_common.text import content_words, is_chinese, sentences, terms, units
+from lumen_memory.search import Searcher, Vectors, facts_about
+from lumen_memory.store import (
+    SECRET,
+    USER,
+    Entry,
+    Fact,
+    Store,
+    facts_from,
+    facts_on,
+    get_entry,
+    get_fact,
+)
 from lumen_mind.recall.amounts import CALENDAR, amounts_in
 from lumen_mind.recall.happenings import TOPICS, Happening, happenings_of
 from lumen_mind.recall.lookup import Evidence, Lookup, Query

@@ -7,11 +7,9 @@ from datetime import date, timedelta
 from itertools import islice
 
 from lumen_common import ties, word_class
-from lumen_memory._facts import USER
-from lumen_memory._log import ancestry
-from lumen_memory._store import Store
-from lumen_memory._when import Period, find_periods
-from lumen_memory._words import content_words, is_han, units
+from lumen_common.dates import Period, find_periods
+from lumen_common.text import content_words, is_han, units
+from lumen_memory.store import USER, Store, ancestry
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import People, bare, is_pronoun
 from lumen_mind.recall import intervals, tallies

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from lumen_memory._words import terms
+from lumen_common.text import terms
 from lumen_mind.recall.notes import Count, Note, Piece
 from lumen_mind.recall.quotes import persons
 

@@ -5,13 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from lumen_common import word_class
-from lumen_memory._dates.reckoning import Tense
-from lumen_memory._facts import Fact, history
-from lumen_memory._log import Entry, get_entry
-from lumen_memory._store import Store
-from lumen_memory._when import Period, find_periods
-from lumen_memory._words import content_words, is_han, units
-from lumen_memory.queries import facts_from
+from lumen_common.dates import Period, Tense, find_periods
+from lumen_common.text import content_words, is_han, units
+from lumen_memory.store import Entry, Fact, Store, facts_from, get_entry, history
 from lumen_mind.learn import state_of
 
 TOPICS = ("did", "event", "plan")

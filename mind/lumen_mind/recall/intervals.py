@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lumen_memory._when import find_periods
+from lumen_common.dates import find_periods
 from lumen_mind.dialogue import Turn
 from lumen_mind.learn import as_sentence, joined
 from lumen_mind.recall.amounts import CALENDAR, units_in

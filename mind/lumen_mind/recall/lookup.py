@@ -7,12 +7,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
-from lumen_memory._facts import USER, Fact, get_fact, history, superseded_values
-from lumen_memory._log import SECRET, Entry, get_entry, unmasked
-from lumen_memory._search import Hit, Searcher
-from lumen_memory._store import Store
-from lumen_memory._words import content_words, folded, sentences, terms, units
-from lumen_memory.queries import facts_from, facts_on
+from lumen_common.text import content_words, folded, sentences, terms, units
+from lumen_memory.search import Hit, Searcher
+from lumen_memory.store import (
+    SECRET,
+    USER,
+    Entry,
+    Fact,
+    Store,
+    facts_from,
+    facts_on,
+    get_entry,
+    get_fact,
+    history,
+    superseded_values,
+    unmasked,
+)
 from lumen_mind.learn import (
     ME,
     Being,

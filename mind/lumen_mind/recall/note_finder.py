@@ -5,16 +5,22 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from lumen_common import say
-from lumen_memory._embedder import Vectors
-from lumen_memory._facts import USER, Fact, get_fact, select_facts
-from lumen_memory._log import SECRET, Entry, get_entry, speakers
-from lumen_memory._recall.query import speakers_named
-from lumen_memory._search import Hit, Searcher
-from lumen_memory._store import Store
-from lumen_memory._when import Period, find_periods, format_date, made_absolute, with_dates
-from lumen_memory._words import is_chinese, sentences, shortened, terms
-from lumen_memory.queries import is_secret
-from lumen_mind.cues import Cues
+from lumen_common.dates import Period, find_periods, format_date, made_absolute, with_dates
+from lumen_common.text import is_chinese, sentences, shortened, terms
+from lumen_memory.search import Hit, Searcher, Vectors, speakers_named
+from lumen_memory.store import (
+    SECRET,
+    USER,
+    Entry,
+    Fact,
+    Store,
+    get_entry,
+    get_fact,
+    is_secret,
+    select_facts,
+    speakers,
+)
+from lumen_mind.dialogue import Cues
 from lumen_mind.recall.excerpts import excerpts, sentence_chances, softmax
 from lumen_mind.recall.notes import BY_CODE, Count, Note, Piece
 from lumen_mind.recall.quotes import language_of, quote_of

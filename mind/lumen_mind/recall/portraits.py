@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from lumen_memory._store import Store
-from lumen_memory.queries import facts_on, is_secret, pinned_facts
+from lumen_memory.store import Store, facts_on, is_secret, pinned_facts
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import ME, Being, People, joined, state_of, topic_of
 from lumen_mind.recall.answers import unknown

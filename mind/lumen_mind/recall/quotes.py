@@ -1,10 +1,9 @@
 """The user's own words for a fact, as the model is shown them."""
 
 from lumen_common import Language, say
-from lumen_memory._facts import Fact, select_facts
-from lumen_memory._store import Store
-from lumen_memory._when import with_dates
-from lumen_memory._words import content_words, is_chinese, units
+from lumen_common.dates import with_dates
+from lumen_common.text import content_words, is_chinese, units
+from lumen_memory.store import Fact, Store, select_facts
 
 _FIRST_PERSON = frozenset("i im ive me my mine myself we our us 我 咱".split())
 _SECOND_PERSON = frozenset("you your yours 你 您".split())

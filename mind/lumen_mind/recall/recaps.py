@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 
 from lumen_common import listed
-from lumen_memory._cards import CARD_CHARACTERS
-from lumen_memory._log import Entry, get_entry
-from lumen_memory._store import Store
-from lumen_memory._summary import choose_sentences
-from lumen_memory._when import find_periods, format_date
-from lumen_memory._words import shortened
-from lumen_memory.queries import entries_between
-from lumen_mind._conversation import Conversation
-from lumen_mind.dialogue import Answer, Turn
+from lumen_common.dates import find_periods, format_date
+from lumen_common.text import shortened
+from lumen_memory.store import (
+    CARD_CHARACTERS,
+    Entry,
+    Store,
+    choose_sentences,
+    entries_between,
+    get_entry,
+)
+from lumen_mind.dialogue import Answer, Conversation, Turn
 from lumen_mind.learn import as_sentence, joined
 from lumen_mind.recall.notes import Note
 from lumen_mind.understand import Part

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from lumen_common import listed
+from lumen_common.dates import find_periods, format_date
 from lumen_common.numbers import figures
-from lumen_memory._when import find_periods, format_date
-from lumen_memory._words import content_words, is_chinese, is_han, shortened
+from lumen_common.text import content_words, is_chinese, is_han, shortened
 from lumen_mind.dialogue import Turn
 from lumen_mind.learn import turned
 from lumen_mind.recall.amounts import (

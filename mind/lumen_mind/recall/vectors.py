@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from lumen_memory._embedder import Embedder, Vectors
+from lumen_memory.search import Embedder, Vectors
 
 _KEPT = 64
 

@@ -5,5 +5,8 @@ from lumen_mind.reply.speaker import Brief, Speaker, Speech, styled
 from lumen_mind.reply.style import Style
 from lumen_mind.reply.warmth import Warmth
 from lumen_mind.reply.window import Window
+from lumen_mind.reply.writer import Writer
 
-__all__ = ["Brief", "Exchange", "Speaker", "Speech", "Style", "Warmth", "Window", "styled"]
+__all__ = [
+    "Brief", "Exchange", "Speaker", "Speech", "Style", "Warmth", "Window", "Writer", "styled",
+]  # fmt: skip

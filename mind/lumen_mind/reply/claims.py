@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import Literal, NamedTuple
 
-from lumen_memory._words import PAST_VERB, is_han
+from lumen_common.text import PAST_VERB, is_han
 from lumen_mind.reply.words import Word, words_of
 
 Kind = Literal["user", "deed", "keeping", "name", "machine", "maker"]

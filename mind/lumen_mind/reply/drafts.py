@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from string import ascii_letters
 
+from lumen_mind.recall import Count, Note
 from lumen_mind.recall.excerpts import excerpts
-from lumen_mind.recall.notes import Count, Note
 
 _ROOM_TOKENS = 400
 _STEP_TOKENS = 56  # read at most, if the sentences allow, before a newer draft has its say

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from lumen_memory._words import content_words, sentences, stem
+from lumen_common.text import content_words, sentences, stem
 from lumen_mind.reply.claims import EN, ZH, Claim
 from lumen_mind.reply.words import pauses, words_of
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from lumen_memory._words import is_chinese, is_han
+from lumen_common.text import is_chinese, is_han
 from lumen_mind.reply.claims import claims_in, undecided_from
 from lumen_mind.reply.grounds import Grounds
 from lumen_mind.reply.repeats import Repeats

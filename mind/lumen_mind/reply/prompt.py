@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from lumen_common import Language, say
-from lumen_mind.recall.notes import Count, Note
-from lumen_models._chat import Message
+from lumen_mind.recall import Count, Note
+from lumen_models.chat import Message
 
 # Shown once before a request for a few words, which small models otherwise answer in full.
 TERSE = "Short answer:"

@@ -4,12 +4,11 @@ import zlib
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from lumen_common import Language, say
-from lumen_memory._log import latest_replies
-from lumen_memory._store import Store
-from lumen_memory._words import content_words, is_chinese, sentences
-from lumen_mind.cues import Cues, Form
-from lumen_mind.recall.notes import Note
+from lumen_common import Cancelled, Language, never, say
+from lumen_common.text import content_words, is_chinese, sentences
+from lumen_memory.store import Store, latest_replies
+from lumen_mind.dialogue import Cues, Form
+from lumen_mind.recall import Note
 from lumen_mind.reply.grounds import Grounds
 from lumen_mind.reply.guard import Guard
 from lumen_mind.reply.prompt import TERSE, Exchange
@@ -18,7 +17,7 @@ from lumen_mind.reply.style import Style
 from lumen_mind.reply.verse import write_lines
 from lumen_mind.reply.window import Window
 from lumen_mind.reply.words import words_of
-from lumen_models._chat import Cancelled, Draw, Message, never
+from lumen_models.chat import Draw, Message
 
 _REPLIES_COMPARED = 200
 _ATTEMPTS = 6

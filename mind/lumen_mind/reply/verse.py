@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from lumen_common import Language, say
-from lumen_models._chat import Cancelled, ChatModel, Draw, Message
+from lumen_common import Cancelled, Language, say
+from lumen_models.chat import ChatModel, Draw, Message
 
 _LINE_TOKENS = 24
 _NEW_LINE = 'root ::= [A-Za-z\\u4e00-\\u9fff] [^\\n]{5} [^\\n]* "\\n"'

@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from lumen_mind.recall.notes import Note
+from lumen_common import Cancelled, never
+from lumen_mind.recall import Note
 from lumen_mind.reply.drafts import Draft, DraftNotes
 from lumen_mind.reply.prompt import Exchange, system_message
 from lumen_mind.reply.window import Window
-from lumen_models._chat import Cancelled, Message, never
+from lumen_models.chat import Message
 
 _PAUSE_S = 0.45
 _ABANDONED_S = 120  # then idle work goes on, though the draft is still on the screen

@@ -5,16 +5,21 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from lumen_common import Language, say
-from lumen_memory._cards import CARD_CHARACTERS
-from lumen_memory._facts import USER, Fact, select_facts
-from lumen_memory._log import Entry
-from lumen_memory._records import INSTRUCTION, identity, records
-from lumen_memory._store import Store
-from lumen_memory._summary import choose_sentences
-from lumen_memory.queries import is_secret
-from lumen_mind._conversation import Conversation
-from lumen_mind.recall.notes import BY_CODE
-from lumen_mind.recall.quotes import language_of, quote_of
+from lumen_memory.store import (
+    CARD_CHARACTERS,
+    INSTRUCTION,
+    USER,
+    Entry,
+    Fact,
+    Store,
+    choose_sentences,
+    identity,
+    is_secret,
+    list_records,
+    select_facts,
+)
+from lumen_mind.dialogue import Conversation
+from lumen_mind.recall import BY_CODE, language_of, quote_of
 from lumen_mind.reply.prompt import (
     Exchange,
     Opening,
@@ -24,7 +29,7 @@ from lumen_mind.reply.prompt import (
     within,
 )
 from lumen_mind.reply.repeats import Repeats
-from lumen_models._chat import ChatModel, Message
+from lumen_models.chat import ChatModel, Message
 
 # Shares of the context.
 _FULL = 0.7  # an idle Echo compacts past this, so that a turn seldom has to
@@ -160,7 +165,7 @@ class Window:
 
     def _instructions(self) -> list[str]:
         newest_first = (
-            record.data["text"] for record in reversed(records(self._store, INSTRUCTION))
+            record.data["text"] for record in reversed(list_records(self._store, INSTRUCTION))
         )
         return within(newest_first, self.model.count, self._share(_PINNED))[::-1]
 

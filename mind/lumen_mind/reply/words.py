@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from lumen_memory._words import HAN, is_han
+from lumen_common.text import HAN, is_han
 
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:['’][^\W{HAN}]+)*")
 _PAUSE = re.compile(

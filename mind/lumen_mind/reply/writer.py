@@ -4,22 +4,29 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from lumen_memory._errors import reworded
-from lumen_memory._search import Searcher
-from lumen_memory._store import Store
-from lumen_mind._conversation import Conversation
-from lumen_mind._events import Announcement, Event, Reply, Token
-from lumen_mind._loading import speaks_chinese
-from lumen_mind._why import Trace
-from lumen_mind.cues import cues_of, without_form
-from lumen_mind.dialogue import Answer, Turn
-from lumen_mind.recall.notes import BY_CODE, Note
+from lumen_common.errors import reworded
+from lumen_memory.search import Searcher
+from lumen_memory.store import Store
+from lumen_mind.dialogue import (
+    Announcement,
+    Answer,
+    Conversation,
+    Event,
+    Reply,
+    Token,
+    Trace,
+    Turn,
+    cues_of,
+    without_form,
+)
+from lumen_mind.recall import BY_CODE, Note
 from lumen_mind.reply.prompt import Exchange
 from lumen_mind.reply.speaker import Brief, Speaker, styled
 from lumen_mind.reply.style import Style
 from lumen_mind.reply.warmth import Warmth
 from lumen_mind.reply.window import Window
 from lumen_mind.session import Session
+from lumen_mind.startup import speaks_chinese
 
 
 class Writer:

@@ -2,11 +2,10 @@
 
 from datetime import date, datetime, time, timedelta
 
-from lumen_common import Language, say
+from lumen_common import Language, machine, say
+from lumen_common.text import folded, is_chinese
 from lumen_common.times import When, read_time, zone_of
-from lumen_memory import _machine
-from lumen_memory._store import Store
-from lumen_memory._words import folded, is_chinese
+from lumen_memory.store import Store
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order
 from lumen_mind.tools.wording import full_date
@@ -61,12 +60,12 @@ def doubt_clock(store: Store) -> str | None:
         [store.replica],
     )
     chinese = bool(turns) and is_chinese(turns[0]["text"])
-    trusted = clock.told_since_boot or _machine.has_network_time()
-    on_pi, zone = _machine.is_raspberry_pi(), clock.told_zone or _machine.zone_name()
+    trusted = clock.told_since_boot or machine.has_network_time()
+    on_pi, zone = machine.is_raspberry_pi(), clock.told_zone or machine.zone_name()
     went_back = bool(turns) and (now + _SLACK).timestamp() < turns[0]["epoch"]
     if now.year < _FIRST_YEAR or (went_back and not trusted):
         doubt = "clock.went_back"
-    elif on_pi and not trusted and not _machine.has_battery_time():
+    elif on_pi and not trusted and not machine.has_battery_time():
         doubt = "clock.stood_still"
     elif on_pi and not clock.told_zone and (zone.endswith("UTC") or (chinese and "London" in zone)):
         doubt = "clock.no_zone"
@@ -153,6 +152,6 @@ def _zone_that_explains(right: datetime, store: Store) -> str:
     steps = round(error_s / _ZONE_STEP_S)
     east_s = (now.utcoffset() or timedelta()).total_seconds() + steps * _ZONE_STEP_S
     fits = steps and abs(error_s - steps * _ZONE_STEP_S) < _ZONE_SLACK_S
-    if fits and -12 <= east_s / 3600 <= 14 and _machine.has_network_time():
+    if fits and -12 <= east_s / 3600 <= 14 and machine.has_network_time():
         return _fixed_zone(round(east_s / 60))
     return ""

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from lumen_common import Language, say
-from lumen_memory._facts import facts_held, select_facts
-from lumen_memory._recall.fact_words import facts_about
-from lumen_memory._settings import load_section, save_setting
-from lumen_memory._store import Store
-from lumen_memory._when import find_periods
-from lumen_memory._words import shortened, terms
-from lumen_memory.queries import is_secret
+from lumen_common.dates import find_periods
+from lumen_common.settings import load_section, save_setting
+from lumen_common.text import shortened, terms
+from lumen_memory.search import facts_about
+from lumen_memory.store import Store, facts_held, is_secret, select_facts
 from lumen_mind.dialogue import Answer
-from lumen_mind.recall.happenings import TOPICS, happenings_of
+from lumen_mind.recall import TOPICS, happenings_of
 from lumen_mind.tools.order import Order
 from lumen_mind.tools.schedule.items import described, on_days
 

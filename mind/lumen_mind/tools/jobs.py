@@ -6,16 +6,13 @@ Each piece gets a prompt of its own with no tools in it, so a sub-task can neith
 import re
 from dataclasses import dataclass, field
 
-from lumen_common import Language, named, say
-from lumen_memory._documents import current_documents
-from lumen_memory._log import unmasked
-from lumen_memory._store import Store
-from lumen_memory._words import folded, sentences, shortened
-from lumen_memory.forget.tombstones import last_forgetting
+from lumen_common import Cancelled, Language, named, say
+from lumen_common.text import folded, sentences, shortened
+from lumen_memory.store import Store, current_documents, last_forgetting, unmasked
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, best_matches, is_pronoun
 from lumen_mind.tools.wording import days_name
-from lumen_models._chat import Cancelled, ChatModel, Message
+from lumen_models.chat import ChatModel, Message
 
 MAX_CHARACTERS = 400_000
 _PIECE_BYTES = 1500  # about 400 tokens in either language

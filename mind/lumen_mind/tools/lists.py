@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from lumen_common import named
-from lumen_memory._records import Record, put_record, records, remove_record
-from lumen_memory._words import content_words, folded, shortened
+from lumen_common.text import content_words, folded, shortened
+from lumen_memory.store import Record, list_records, put_record, remove_record
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import SURE, Order, at_place, is_pronoun
 
@@ -164,7 +164,7 @@ def _items(order: Order, meant: list[str]) -> list[str]:
 
 def _lists(order: Order) -> Lists:
     lists = defaultdict(list)
-    for record in records(order.store, ITEM):
+    for record in list_records(order.store, ITEM):
         lists[record.data["list"]].append(record)
     return dict(lists)
 

@@ -1,8 +1,8 @@
 """Notes: the user's own words, kept to be read back."""
 
 from lumen_common import named
-from lumen_memory._records import Record, put_record, records, remove_record
-from lumen_memory._words import folded, shortened
+from lumen_common.text import folded, shortened
+from lumen_memory.store import Record, list_records, put_record, remove_record
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, at_place, best_matches, is_pronoun
 
@@ -57,7 +57,7 @@ def _keep(order: Order, text: str) -> Answer:
 
 def _meant(order: Order) -> list[Record]:
     """The oldest first."""
-    notes, about = records(order.store, NOTE), order.slot("what", "text", "title")
+    notes, about = list_records(order.store, NOTE), order.slot("what", "text", "title")
     if is_pronoun(about):
         notes = [note for note in notes if note.id in order.memory.notes] or notes[-1:]
     elif about:

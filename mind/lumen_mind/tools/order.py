@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from lumen_common import Language, listed, named
 from lumen_common.numbers import ordinal, with_figures
+from lumen_common.text import content_words, folded, terms, units
 from lumen_common.times import When, read_time
-from lumen_memory._calendars import Occurrence
-from lumen_memory._store import Store
-from lumen_memory._words import content_words, folded, terms, units
+from lumen_memory.calendars import Occurrence
+from lumen_memory.store import Store
 from lumen_mind.dialogue import Answer, Call, Question, Turn
 from lumen_mind.understand import Part
 

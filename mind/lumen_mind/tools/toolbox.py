@@ -6,11 +6,10 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
-from lumen_common import Language, say
-from lumen_memory._embedder import Embedder
-from lumen_memory._store import Store
-from lumen_mind._events import Announcement
-from lumen_mind.dialogue import Answer, Turn
+from lumen_common import Cancelled, Language, say
+from lumen_memory.search import Embedder
+from lumen_memory.store import Store
+from lumen_mind.dialogue import Announcement, Answer, Turn
 from lumen_mind.tools import clock, greeting, lists, notes, undo
 from lumen_mind.tools.clock_setting import tell_clock
 from lumen_mind.tools.extensions import routines
@@ -26,7 +25,7 @@ from lumen_mind.tools.schedule.finding import find
 from lumen_mind.tools.schedule.ringing import Ringer
 from lumen_mind.tools.schedule.subscriptions import Refresher
 from lumen_mind.understand import Part
-from lumen_models._chat import Cancelled, ChatModel
+from lumen_models.chat import ChatModel
 
 Tool = Callable[[Order], Answer | None]
 

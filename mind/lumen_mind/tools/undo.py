@@ -9,19 +9,20 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from lumen_common import Language, listed, say
-from lumen_memory._calendars import EVENT
-from lumen_memory._records import (
+from lumen_common.text import shortened
+from lumen_memory.calendars import EVENT
+from lumen_memory.store import (
     IDENTITY,
     INSTRUCTION,
     Record,
+    Store,
     get_record,
+    is_buried,
+    list_records,
+    new_id,
     put_record,
-    records,
     remove_record,
 )
-from lumen_memory._store import Store, new_id
-from lumen_memory._words import shortened
-from lumen_memory.forget.tombstones import is_buried
 
 UNDO = "undo"
 KINDS = ("reminder", EVENT, "list_item", "note", "skill", IDENTITY, INSTRUCTION)
@@ -103,12 +104,12 @@ def _listed(names: list[str], language: Language) -> str:
 
 
 def _snapshot(store: Store, kinds: Sequence[str]) -> dict[str, Record]:
-    return {record.id: record for kind in kinds for record in records(store, kind)}
+    return {record.id: record for kind in kinds for record in list_records(store, kind)}
 
 
 def _changes(store: Store) -> list[list[Record]]:
     changes: dict[str, list[Record]] = {}
-    for step in records(store, UNDO):
+    for step in list_records(store, UNDO):
         if step.data.keys() >= {"change", "at", "id", "kind", "was"}:
             changes.setdefault(step.data["change"], []).append(step)
     return list(changes.values())

@@ -1,8 +1,7 @@
 """The little that the reader is told of what came before a turn."""
 
-from lumen_memory._log import Entry, get_entry
-from lumen_memory._store import Store
-from lumen_memory._words import sentences
+from lumen_common.text import sentences
+from lumen_memory.store import Entry, Store, get_entry
 
 CUE = "cue"  # in a turn's data: what Echo had just asked or done
 _SHORT_ANSWER = 32  # bytes: about six words, or ten hanzi

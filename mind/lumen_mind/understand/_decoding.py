@@ -9,7 +9,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from lumen_memory._words import content_words, is_han
+from lumen_common.text import content_words, is_han
 from lumen_mind.understand._reading import Part, Span, State, Telling
 from lumen_models.encoder import ACTS, ATTRIBUTES, KINDS, SLOTS, STATES, Scores, Token
 

@@ -2,7 +2,7 @@
 
 from lumen_mind.understand._pairs import PairReader
 from lumen_mind.understand._reader import Reader
-from lumen_models._fetch import Tell, tell_stderr
+from lumen_models.catalogue import Tell, tell_stderr
 from lumen_models.encoder import Encoder, Tokenizer
 
 _loaded: list[tuple[Reader, PairReader]] = []

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lumen_models._catalogue import listing
-from lumen_models._fetch import Tell, fetch, tell_stderr
+from lumen_models.catalogue import Tell, fetch, listing, tell_stderr
 
 TOKENIZER = "minilm-tokenizer"
 _START, _END, _UNKNOWN = 0, 2, 3

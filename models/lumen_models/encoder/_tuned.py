@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lumen_models._catalogue import Listing, listing, models_folder
 from lumen_models._errors import ModelError
-from lumen_models._fetch import Tell, fetch, tell_stderr
+from lumen_models.catalogue import Listing, Tell, fetch, listing, models_folder, tell_stderr
 from lumen_models.encoder._tokens import TOKENIZER
 
 MAX_TOKENS = 160
@@ -26,7 +25,7 @@ class Encoder:
     def __init__(self, name: str, tell: Tell = tell_stderr) -> None:
         import llama_cpp
 
-        from lumen_models._llama import Llama
+        from lumen_models.runtime import Llama
 
         with np.load(WEIGHTS / f"{name}.npz") as saved:
             self.extras: dict[str, NDArray[Any]] = {

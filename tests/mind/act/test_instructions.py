@@ -1,6 +1,6 @@
 import pytest
 
-from lumen_memory._records import identity
+from lumen_memory.store import identity
 
 WHO = "<ask.name>Who are you?"
 SUM = "<calculate>What is {sum|6 times 7}?"

@@ -1,7 +1,6 @@
 import pytest
 
-from lumen_memory._facts import current_facts
-from lumen_memory._log import append
+from lumen_memory.store import append, current_facts
 from lumen_mind.learn import Learner
 
 

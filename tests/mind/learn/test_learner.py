@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from lumen_memory._facts import current_facts
+from lumen_memory.store import current_facts
 from lumen_mind.learn import turned
 
 

@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from lumen_memory._log import append
-from lumen_memory.queries import more_unlearned_than
+from lumen_memory.store import append, more_unlearned_than
 from lumen_mind.learn import AT_ONCE
 from lumen_mind.understand import Reader
 

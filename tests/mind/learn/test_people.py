@@ -1,6 +1,6 @@
 import pytest
 
-from lumen_memory._facts import current_facts
+from lumen_memory.store import current_facts
 from lumen_mind.learn import ME
 
 SON = "<tell>My {who1|son} is called {name1|Ollie}."

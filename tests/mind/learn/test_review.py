@@ -1,7 +1,7 @@
 import pytest
 
-from lumen_memory._facts import current_facts
-from lumen_mind._consolidation import consolidate
+from lumen_memory.store import current_facts
+from lumen_mind.idle import consolidate
 from lumen_mind.learn._adviser import _EXAM
 from lumen_mind.understand import PairReader
 

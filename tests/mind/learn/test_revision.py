@@ -1,6 +1,6 @@
 import pytest
 
-from lumen_memory._facts import current_facts, select_facts
+from lumen_memory.store import current_facts, select_facts
 
 BETWEEN = ("<chat>Lovely.", "<chat>Thanks.")
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lumen_memory._facts import current_facts
-from lumen_memory._log import Entry, add_entry
-from lumen_memory._words import terms
+from lumen_common.text import terms
+from lumen_memory.store import Entry, add_entry, current_facts
+from lumen_mind.recall import Note
 from lumen_mind.recall.excerpts import excerpts, sentence_chances
-from lumen_mind.recall.notes import Note, Piece
+from lumen_mind.recall.notes import Piece
 
 
 def quote(ref, *sentences):

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from lumen_mind.reply import Style
 from lumen_mind.reply.grounds import Grounds
 from lumen_mind.reply.guard import Guard
 from lumen_mind.reply.repeats import Repeats
-from lumen_mind.reply.style import Style
 
 
 def watched(*draws, earlier=(), style=None, **grounds):

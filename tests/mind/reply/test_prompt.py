@@ -1,10 +1,10 @@
 from datetime import UTC, datetime
 
-from lumen_memory._log import Entry, add_entry
-from lumen_memory._search import Searcher
-from lumen_mind.cues import Cues
-from lumen_mind.recall.note_finder import NoteFinder
-from lumen_mind.reply.prompt import Exchange
+from lumen_memory.search import Searcher
+from lumen_memory.store import Entry, add_entry
+from lumen_mind.dialogue import Cues
+from lumen_mind.recall import NoteFinder
+from lumen_mind.reply import Exchange
 from lumen_mind.reply.words import words_of
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from lumen_memory._log import MAX_TURN_CHARACTERS
+from lumen_memory.store import MAX_TURN_CHARACTERS
 from lumen_mind.understand import context_after
 
 FILLER = "The tide came in and the tide went out. "

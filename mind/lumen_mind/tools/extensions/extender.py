@@ -4,15 +4,15 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from lumen_memory import StoreError
-from lumen_memory._embedder import Embedder
-from lumen_memory._store import Store
+from lumen_common.errors import StoreError
+from lumen_memory.search import Embedder
+from lumen_memory.store import Store
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.tools.extensions.loop import Tool, run_loop
 from lumen_mind.tools.extensions.relevance import Relevance
 from lumen_mind.tools.extensions.request import Request
 from lumen_mind.tools.extensions.skills import Skills
-from lumen_models._chat import ChatModel
+from lumen_models.chat import ChatModel
 
 if TYPE_CHECKING:
     from lumen_mind.tools.extensions.servers import Servers

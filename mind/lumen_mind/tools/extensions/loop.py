@@ -10,13 +10,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lumen_memory._words import shortened
+from lumen_common.text import shortened
 from lumen_mind.dialogue import Answer, Call, Question, Turn
 from lumen_mind.tools.extensions.request import Request, noted
 from lumen_mind.tools.extensions.scripts import ToolError
 from lumen_mind.understand import Part
 from lumen_models import ModelError
-from lumen_models._chat import Message
+from lumen_models.chat import Message
 
 MAX_STEPS = 3
 MAX_SECONDS = 90.0

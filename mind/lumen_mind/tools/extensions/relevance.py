@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from lumen_memory._embedder import Embedder, Vectors
-from lumen_memory._words import is_han, sentences, terms
+from lumen_common.text import is_han, sentences, terms
+from lumen_memory.search import Embedder, Vectors
 from lumen_mind.tools.extensions.request import Request
 
 _WORD_WORTH, _MOST_WORDS = 0.12, 3

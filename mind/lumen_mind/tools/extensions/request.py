@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from lumen_common import Language, say
-from lumen_memory._embedder import Vectors
+from lumen_common import Cancelled, Language, never, say
+from lumen_memory.search import Vectors
 from lumen_mind.dialogue import Answer, Call
-from lumen_mind.recall.notes import Note
-from lumen_models._chat import Cancelled, ChatModel, never
+from lumen_mind.recall import Note
+from lumen_models.chat import ChatModel
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,8 @@ import json
 from collections.abc import Callable
 
 from lumen_common import named
-from lumen_memory._log import ancestry
-from lumen_memory._records import Record, put_record, records, remove_record
-from lumen_memory._store import Store
-from lumen_memory._words import content_words, folded, shortened, units
+from lumen_common.text import content_words, folded, shortened, units
+from lumen_memory.store import Record, Store, ancestry, list_records, put_record, remove_record
 from lumen_mind.dialogue import Answer, Call, Turn
 from lumen_mind.tools.order import Order
 
@@ -28,7 +26,7 @@ def save(order: Order) -> Answer:
 
     def keep(reply: Order) -> Answer:
         name = shortened(reply.given_words().strip('"“”'), 60)
-        for old in records(reply.store, SKILL):
+        for old in list_records(reply.store, SKILL):
             if old.data["name"].casefold() == name.casefold():
                 remove_record(reply.store, old)
         data = {"name": name, "steps": steps, "advice": advice}
@@ -47,7 +45,7 @@ def save(order: Order) -> Answer:
 
 def run(store: Store, turn: Turn, perform: Callable[[str], Answer | None]) -> Answer | None:
     """Runs the routine whose name is all that the turn says. `perform` must run no routine."""
-    saved = records(store, SKILL)
+    saved = list_records(store, SKILL)
     asked = _naming_words(turn.text) if saved else None
     record = next(
         (each for each in saved if asked and asked == _naming_words(each.data["name"])), None

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from lumen_memory._text_files import printable
-from lumen_models._chat import Cancelled, never
+from lumen_common import Cancelled, never
+from lumen_common.text import printable
 
 MAX_SECONDS = 10.0
 MAX_OUTPUT_BYTES = 16_000

@@ -12,12 +12,11 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from lumen_memory import StoreError
-from lumen_memory._errors import explained
-from lumen_memory._text_files import printable
+from lumen_common import Cancelled, never
+from lumen_common.errors import StoreError, explained
+from lumen_common.text import printable
 from lumen_mind.tools.extensions.loop import Tool
 from lumen_mind.tools.extensions.scripts import ToolError
-from lumen_models._chat import Cancelled, never
 
 FILE_NAME = "mcp.json"
 PATIENCE_S = 20.0

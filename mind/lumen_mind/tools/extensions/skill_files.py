@@ -5,10 +5,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from lumen_memory import StoreError
-from lumen_memory._errors import explained
-from lumen_memory._store import Store
-from lumen_memory._text_files import encoding_of
+from lumen_common.errors import StoreError, explained
+from lumen_common.text import encoding_of
+from lumen_memory.store import Store
 
 SHIPPED = Path(__file__).with_name("shipped")
 NAME = r"[a-z0-9]+(?:-[a-z0-9]+)*"

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from lumen_memory import StoreError
-from lumen_memory._embedder import Embedder
-from lumen_memory._store import Store
-from lumen_memory._words import shortened, terms
+from lumen_common.errors import StoreError
+from lumen_common.text import shortened, terms
+from lumen_memory.search import Embedder
+from lumen_memory.store import Store
 from lumen_mind.dialogue import Answer, Call
 from lumen_mind.tools.extensions.loop import Tool, fill_arguments
 from lumen_mind.tools.extensions.relevance import Relevance, telling_terms

@@ -9,12 +9,10 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from pathlib import Path
 
-from lumen_common import Language, say
-from lumen_memory import StoreError
-from lumen_memory._settings import load_section
-from lumen_memory._text_files import printable
-from lumen_memory._words import is_chinese, shortened
-from lumen_models._chat import Cancelled, never
+from lumen_common import Cancelled, Language, never, say
+from lumen_common.errors import StoreError
+from lumen_common.settings import load_section
+from lumen_common.text import is_chinese, printable, shortened
 
 TOKEN_FILE = "home-assistant-token"
 PATIENCE_S = 10.0

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from lumen_common import say, word_class
-from lumen_memory._log import SECRET
-from lumen_memory._words import is_chinese
+from lumen_common.text import is_chinese
+from lumen_memory.store import SECRET
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.house.client import HouseError, open_home_assistant
 from lumen_mind.tools.order import Order

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from lumen_common import named
-from lumen_memory._facts import select_facts
-from lumen_memory._words import content_words, folded, is_han, shortened, units
+from lumen_common.text import content_words, folded, is_han, shortened, units
+from lumen_memory.store import select_facts
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.jobs import Jobs
 from lumen_mind.tools.mail.mailbox import ADDRESS, Letter, Mailbox, open_mailbox

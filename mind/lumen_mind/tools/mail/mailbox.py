@@ -10,9 +10,9 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from lumen_memory import StoreError
-from lumen_memory._settings import load_section
-from lumen_memory._text_files import printable
+from lumen_common.errors import StoreError
+from lumen_common.settings import load_section
+from lumen_common.text import printable
 
 PASSWORD_FILE = "mail-password"
 ADDRESS = re.compile(r"[A-Za-z0-9][A-Za-z0-9._%+'-]{0,63}@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+")

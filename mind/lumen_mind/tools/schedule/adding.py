@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
+from lumen_common.text import shortened
 from lumen_common.times import Clock, Start, When, rule_parts, starts
-from lumen_memory._calendars import add_event, occurrences, skip_occurrence
-from lumen_memory._words import shortened
+from lumen_memory.calendars import add_event, occurrences, skip_occurrence
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, at_place, best_matches, is_pronoun
 from lumen_mind.tools.schedule.items import Item, upcoming

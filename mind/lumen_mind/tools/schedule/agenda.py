@@ -3,8 +3,8 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-from lumen_memory._recall.fact_words import facts_about
-from lumen_memory._words import shortened, terms
+from lumen_common.text import shortened, terms
+from lumen_memory.search import facts_about
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, is_pronoun
 from lumen_mind.tools.schedule.finding import find, kind_of

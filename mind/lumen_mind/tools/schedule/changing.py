@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from lumen_common.times import Start, When, days_shifted, rule_parts, starts
-from lumen_memory._calendars import Occurrence, add_event, occurrences, skip_occurrence
-from lumen_memory._records import get_record, remove_record
+from lumen_memory.calendars import Occurrence, add_event, occurrences, skip_occurrence
+from lumen_memory.store import get_record, remove_record
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order
 from lumen_mind.tools.schedule.finding import find, with_chosen

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from lumen_common import Language, say
-from lumen_memory._calendars import EVENT, Occurrence, occurrences
-from lumen_memory._records import records
-from lumen_memory._store import Store
-from lumen_memory._words import shortened
+from lumen_common.text import shortened
+from lumen_memory.calendars import EVENT, Occurrence, occurrences
+from lumen_memory.store import Store, list_records
 from lumen_mind.tools.schedule.reminders import Reminder, pending
 from lumen_mind.tools.wording import days_name, length_name, moment_name, rule_name, time_name
 
@@ -82,7 +81,7 @@ class Item:
 def upcoming(store: Store, now: datetime, reach: timedelta = LONGEST) -> list[Item]:
     """Each reminder, and the next date of each event, the earliest first."""
     events: dict[str, Item] = {}
-    among = records(store, EVENT)
+    among = list_records(store, EVENT)
     # Expanding a year of each daily meeting is slow, so the near days are tried first.
     for days in sorted({min(timedelta(8), reach), reach}):
         for event in occurrences(store, now.date(), now.date() + days, among):

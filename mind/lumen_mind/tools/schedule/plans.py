@@ -4,9 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from lumen_common.times import starts
-from lumen_memory._facts import Fact, facts_held
-from lumen_memory._store import Store
-from lumen_memory.queries import facts_from, is_secret
+from lumen_memory.store import Fact, Store, facts_from, facts_held, is_secret
 from lumen_mind.dialogue import Answer
 from lumen_mind.learn import state_of
 from lumen_mind.tools.order import Order, best_matches

@@ -9,8 +9,7 @@ from datetime import date, datetime
 
 from lumen_common import Language, say
 from lumen_common.times import next_after
-from lumen_memory._records import Record, put_record, records, remove_record
-from lumen_memory._store import Store, new_id
+from lumen_memory.store import Record, Store, list_records, new_id, put_record, remove_record
 from lumen_mind.tools.wording import length_name, rule_name
 
 REMINDER = "reminder"
@@ -58,7 +57,7 @@ class Reminder:
 def pending(store: Store, kind: str = REMINDER) -> list[Reminder]:
     """The next to ring first."""
     found = []
-    for record in records(store, kind):
+    for record in list_records(store, kind):
         try:
             data = {**record.data, "when": datetime.fromisoformat(record.data["when"])}
             data["skipped"] = tuple(data.get("skipped", ()))

@@ -7,11 +7,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from lumen_common import say
-from lumen_memory import StoreError
-from lumen_memory._calendars import EVENT, occurrences
-from lumen_memory._records import records, records_version
-from lumen_memory._store import Store
-from lumen_memory._words import is_chinese
+from lumen_common.errors import StoreError
+from lumen_common.text import is_chinese
+from lumen_memory.calendars import EVENT, occurrences
+from lumen_memory.store import Store, list_records, records_version
 from lumen_mind.tools.order import ToolMemory
 from lumen_mind.tools.schedule.items import Item
 from lumen_mind.tools.schedule.reminders import RUNG, Reminder, cancel, pending, save
@@ -118,7 +117,7 @@ class Ringer:
         """The alarms that imported events carry. One that passed while Echo was off is dropped."""
         store, today = self._store, now.date()
         if (key := (today, records_version(store, EVENT))) != memory.alarms_key:
-            among = [r for r in records(store, EVENT) if "VALARM" in r.data.get("ical", "")]
+            among = [r for r in list_records(store, EVENT) if "VALARM" in r.data.get("ical", "")]
             ahead = occurrences(store, today, today + timedelta(8), among)
             memory.alarms = [(alarm, event) for event in ahead for alarm in event.alarms]
             memory.alarms_key = key

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from lumen_memory import StoreError
-from lumen_memory._calendars import MAX_CHARACTERS, replace_calendar
-from lumen_memory._settings import load_section
-from lumen_memory._store import Store
+from lumen_common.errors import StoreError
+from lumen_common.settings import load_section
+from lumen_memory.calendars import MAX_CHARACTERS, replace_calendar
+from lumen_memory.store import Store
 
 _REFRESH_S, _RETRY_S, _PATIENCE_S = 6 * 3600, 900, 30
 _SCHEMES = ("http", "https", "webcal")

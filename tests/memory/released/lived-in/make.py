@@ -9,12 +9,9 @@ from lumen_memory._forget import erase, plan_for_facts, plan_for_text
 from lumen_mind._learning.learner import Learner
 from lumen_mind._reader import Reader
 
-from lumen_memory._cards import update_next_card
-from lumen_memory._clock import Clock
-from lumen_memory._facts import amend_fact, current_facts, edit_fact
-from lumen_memory._log import append
-from lumen_memory._store import Store
-from lumen_mind._loading import load_embedder
+from lumen_common.clock import Clock
+from lumen_memory.store import Store, amend_fact, append, current_facts, edit_fact, update_next_card
+from lumen_mind.startup import load_embedder
 
 DAYS = [
     [

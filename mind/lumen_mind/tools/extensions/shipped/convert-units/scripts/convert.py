@@ -4,7 +4,7 @@ import re
 import sys
 
 from lumen_common.numbers import with_figures
-from lumen_memory._words import is_chinese
+from lumen_common.text import is_chinese
 
 # Each unit's size in the first of its kind, and its spellings.
 KINDS: list[dict[str, float]] = [

@@ -1,0 +1,26 @@
+"""Words of English and Chinese text, folding, and text that comes from outside."""
+
+from lumen_common.text.folding import Folded
+from lumen_common.text.outside import SAMPLE_BYTES, UNICODE, encoding_of, printable
+from lumen_common.text.words import (
+    FUNCTION_WORDS,
+    HAN,
+    PAST_VERB,
+    bare,
+    content_words,
+    counted,
+    folded,
+    is_chinese,
+    is_han,
+    sentences,
+    shortened,
+    stem,
+    terms,
+    units,
+)
+
+__all__ = [
+    "FUNCTION_WORDS", "HAN", "PAST_VERB", "SAMPLE_BYTES", "UNICODE", "Folded", "bare",
+    "content_words", "counted", "encoding_of", "folded", "is_chinese", "is_han", "printable",
+    "sentences", "shortened", "stem", "terms", "units",
+]  # fmt: skip

@@ -1,1 +1,0 @@
-"""Keyboards, the input line and pinyin."""

@@ -1,1 +1,0 @@
-"""Hearing and speaking: the microphone, the speaker and `lumen talk`."""

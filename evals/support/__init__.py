@@ -1,0 +1,1 @@
+"""What several evals share: readers of data sets, made-up memories and a timed companion."""

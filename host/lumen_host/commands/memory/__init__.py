@@ -1,0 +1,1 @@
+"""The `memory` commands, which `lumen` and `lumen-host` share."""

@@ -1,1 +1,0 @@
-"""The `memory …` commands that `lumen` and `lumen-host` share, and what both programs need."""

@@ -1,1 +1,0 @@
-"""How English and Chinese name days and periods. `_when` is the way in."""

@@ -1,1 +1,0 @@
-"""Brings files into the memory. Importing again adds nothing, and nothing forgotten returns."""

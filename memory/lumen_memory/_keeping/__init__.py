@@ -1,1 +1,0 @@
-"""Keeps the memory from being lost: backups, the integrity check and recovery."""

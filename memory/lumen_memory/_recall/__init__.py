@@ -1,1 +1,0 @@
-"""The parts of `_index` and `_search`."""

@@ -1,0 +1,188 @@
+"""One connection to the memory file. A thread that needs the memory opens its own."""
+
+import json
+import sqlite3
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any, Self
+
+from lumen_common.clock import Clock
+from lumen_common.errors import DamagedError, StoreError, explained
+from lumen_common.home import BACKUPS, DAMAGED
+from lumen_memory.store.schema import migrate
+from lumen_memory.store.sharing import sharing
+
+FILE_NAME = "memory.db"
+LOCK_PATIENCE_S = 10.0
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+class Store:
+    def __init__(
+        self, home: Path, clock: Clock | None = None, *, or_read_only: bool = False
+    ) -> None:
+        """`or_read_only` lets a short command read a memory whose disk is full or read-only."""
+        self.home = home
+        self.clock = clock or Clock(home=home)
+        self.path = home / FILE_NAME
+        self.defers_rewrite = False  # set by `Upkeep`, which then does it in idle time
+        self._unwritable: StoreError | None = None
+        with ExitStack() as held:
+            held.enter_context(sharing(home))
+            try:
+                self.connection = _connect(self.path)
+            except DamagedError:
+                raise
+            except StoreError as error:
+                if not (or_read_only and _is_unwritable(self.path, error)):
+                    raise
+                self.connection, self._unwritable = _connect(self.path, immutable=True), error
+            held.callback(self.connection.close)
+            self.connection.row_factory = sqlite3.Row
+            try:
+                self.replica: str = self.local("replica")
+            except (sqlite3.DatabaseError, ValueError) as error:
+                raise DamagedError(self.path) from error
+            if not self.replica:
+                raise DamagedError(self.path)
+            self._held = held.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._held.close()
+
+    def size(self) -> int:
+        """In bytes, with what is still in the write-ahead log."""
+        return int(self.value("pragma page_count") * self.value("pragma page_size"))
+
+    def query(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
+        with explained(self.path):
+            return self.connection.execute(sql, parameters).fetchall()
+
+    def stream(self, sql: str, parameters: Parameters = ()) -> Iterator[sqlite3.Row]:
+        """For results too large to hold. It keeps a read snapshot open until exhausted."""
+        with explained(self.path):
+            # `yield from` would close the cursor late, perhaps after the connection.
+            for row in self.connection.execute(sql, parameters):  # noqa: UP028
+                yield row
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.query(sql, parameters)
+        return rows[0][0] if rows else None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and on disk when it ends. An inner one joins the outer."""
+        if self._unwritable:
+            raise self._unwritable
+        if self.connection.in_transaction:
+            yield
+            return
+        with explained(self.path):
+            self.connection.execute("begin immediate")
+            with self.connection:
+                yield
+
+    def local(self, key: str, default: Any = None) -> Any:
+        """State of this replica alone. It is never synced, and must hold no user's words."""
+        found = self.value("select value from local where key = ?", [key])
+        return default if found is None else json.loads(found)
+
+    def set_local(self, key: str, value: Any) -> None:
+        self.query("insert or replace into local values (?, ?)", [key, json.dumps(value)])
+
+    def stamp(self) -> dict[str, Any]:
+        """The `origin` and `seq` of a new write. Call it inside that write's transaction."""
+        seq = self.value("update local set value = value + 1 where key = 'seq' returning value")
+        return {"origin": self.replica, "seq": int(seq)}
+
+    def witness(self, seq: int) -> None:
+        """Makes later stamps follow one from another replica. The tick tells backups of it."""
+        self.query(
+            "update local set value = max(cast(value as integer), ?) + 1 where key = 'seq'", [seq]
+        )
+
+    def put(self, table: str, row: Mapping[str, Any]) -> None:
+        """Inserts or replaces a synced row by its id, with a new stamp."""
+        with self.transaction():
+            self.upsert(table, {**row, **self.stamp()})
+
+    def upsert(self, table: str, row: Mapping[str, Any]) -> None:
+        """Writes a row as it is. Its keys become SQL, so they must never come from outside."""
+        self.query(
+            f"insert into {table} ({', '.join(row)}) values ({', '.join('?' * len(row))}) "
+            f"on conflict (id) do update set {', '.join(f'{c} = excluded.{c}' for c in row)}",
+            list(row.values()),
+        )
+
+    def outside_changes(self) -> int:
+        """A number that changes when another connection commits."""
+        return int(self.value("pragma data_version"))
+
+    def changes(self) -> tuple[int, int]:
+        """Stays the same for as long as nobody writes."""
+        return self.outside_changes(), self.connection.total_changes
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
+def _has_log(path: Path) -> bool:
+    return _size(path.with_name(f"{path.name}-wal")) > 0
+
+
+def _is_lost(path: Path) -> bool:
+    """An empty file is a newborn's, unless there are signs of an earlier life."""
+    copies = chain(
+        path.parent.glob(f"{BACKUPS}/*.db"), path.parent.glob(f"{DAMAGED}/*/{FILE_NAME}")
+    )
+    return (_has_log(path) or any(copies)) and not _size(path)
+
+
+def _is_unwritable(path: Path, error: StoreError) -> bool:
+    """Whether the file is whole by itself, and only lacks the means to start a log."""
+    code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF
+    codes = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR)
+    return code in (*codes, sqlite3.SQLITE_FULL) and _size(path) > 0 and not _has_log(path)
+
+
+def _connect(path: Path, immutable: bool = False) -> sqlite3.Connection:
+    try:
+        with explained(path), ExitStack() as on_failure:
+            if _is_lost(path):
+                raise DamagedError(path)
+            if not path.exists():
+                path.touch(mode=0o600)
+            connection = sqlite3.connect(
+                f"{path.absolute().as_uri()}?immutable=1" if immutable else path,
+                timeout=LOCK_PATIENCE_S,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=immutable,
+            )
+            on_failure.callback(connection.close)
+            for pragma in ("journal_mode = wal", "synchronous = full", "secure_delete = on"):
+                connection.execute(f"pragma {pragma}")
+            migrate(connection, immutable)
+            on_failure.pop_all()
+            return connection
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # the header or the schema
+        raise DamagedError(path) from error

@@ -1,0 +1,29 @@
+"""What the steps of a turn hand to each other, and the events that the mind gives out."""
+
+from typing import TYPE_CHECKING
+
+from lumen_common import lazy_face
+
+if TYPE_CHECKING:
+    from lumen_mind.dialogue.answer import Answer, Call, Question, Turn
+    from lumen_mind.dialogue.conversation import Conversation
+    from lumen_mind.dialogue.cues import Cues, Form, cues_of, without_form
+    from lumen_mind.dialogue.events import (
+        Announcement,
+        Event,
+        Failure,
+        Forgot,
+        Ready,
+        Remembered,
+        Reply,
+        Token,
+    )
+    from lumen_mind.dialogue.why import Trace
+
+__all__ = [
+    "Announcement", "Answer", "Call", "Conversation", "Cues", "Event", "Failure", "Forgot", "Form",
+    "Question", "Ready", "Remembered", "Reply", "Token", "Trace", "Turn", "cues_of", "without_form",
+]  # fmt: skip
+
+if not TYPE_CHECKING:
+    __getattr__ = lazy_face(__name__)

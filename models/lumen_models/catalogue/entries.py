@@ -1,0 +1,108 @@
+"""Which models there are, and where each lives on this machine."""
+
+import os
+import tomllib
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from lumen_models._errors import ModelError
+
+_BITS_A_WEIGHT = {"Q4_0": 4.5, "Q4_K_M": 4.8, "Q8_0": 8.5}
+QUANTIZATIONS = tuple(_BITS_A_WEIGHT)
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """How a chat model's next token is drawn. The defaults serve one that is not listed."""
+
+    temperature: float = 0.7
+    top_p: float = 0.9
+    top_k: int = 40
+    repeat_penalty: float = 1.08
+    presence_penalty: float = 0.0
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    kind: str
+    repository: str
+    files: list[str]
+    languages: list[str]
+    licence: str
+    megabytes: int
+    convert: str = ""
+    quantization: str = ""
+    default_from_gb: float = float("inf")
+    sampling: Sampling = Sampling()
+
+    @property
+    def path(self) -> Path:
+        """A GGUF file for llama.cpp's models, and a folder for any other."""
+        suffix = ".gguf" if self.kind in ("chat", "embedding", "encoder") else ""
+        return models_folder() / f"{self.name}{suffix}"
+
+    def quantized(self, quantization: str) -> "Listing":
+        """The same chat model in another quantization, such as `qwen3-1.7b-q8_0`."""
+        own = self.quantization
+        plain = self.name.removesuffix(f"-{own.lower()}")
+        if (original := listing(plain)).quantization == quantization:
+            return original
+        return replace(
+            self,
+            name=f"{plain}-{quantization.lower()}",
+            quantization=quantization,
+            files=[
+                name.replace(own, quantization).replace(own.lower(), quantization.lower())
+                for name in self.files
+            ],
+            megabytes=round(self.megabytes * _BITS_A_WEIGHT[quantization] / _BITS_A_WEIGHT[own]),
+        )
+
+
+def models_folder() -> Path:
+    named = os.environ.get("LUMEN_MODELS")
+    return Path(named).expanduser() if named else user_cache_path("lumen", False) / "models"
+
+
+@cache
+def catalogue() -> tuple[Listing, ...]:
+    text = (files("lumen_models.catalogue") / "catalogue.toml").read_text(encoding="utf-8")
+    return tuple(
+        Listing(**fields | {"sampling": Sampling(**fields.get("sampling", {}))})
+        for fields in tomllib.loads(text)["model"]
+    )
+
+
+@cache
+def chat_models() -> tuple[Listing, ...]:
+    """Each in every quantization."""
+    plain = (item for item in catalogue() if item.kind == "chat")
+    return tuple(item.quantized(quantization) for item in plain for quantization in QUANTIZATIONS)
+
+
+def sampling_for(name: str) -> Sampling:
+    return next((item.sampling for item in chat_models() if item.name == name), Sampling())
+
+
+def listing(name: str, kind: str | None = None) -> Listing:
+    known = {item.name: item for item in catalogue() if kind in (None, item.kind)}
+    if name in known:
+        return known[name]
+    for item in chat_models() if kind in (None, "chat") else ():
+        if item.name == name:
+            return item
+    raise ModelError(f"There is no model {name!r}. The catalogue has: {', '.join(known)}.")
+
+
+def defaults(kind: str, ram_gb: float | None = None) -> list[Listing]:
+    """The candidates for this machine, best first."""
+    if ram_gb is None:
+        import psutil
+
+        ram_gb = psutil.virtual_memory().total / 2**30
+    return [item for item in catalogue() if item.kind == kind and item.default_from_gb <= ram_gb]

@@ -1,0 +1,89 @@
+"""Devices that a virtual sound server can't imitate, behind a mock of PortAudio."""
+
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from lumen_device.voice import Playback, VoiceSettings, sound_card
+from lumen_device.voice.ears import Ears
+from lumen_device.voice.listener import Listener, Utterance
+from lumen_device.voice.sound_card import SoundCard
+from lumen_models.hearing import RATE, SpeechDetector, resampled
+
+
+class PortAudio:
+    """Its devices do only 48 kHz stereo, and it lists them only when it starts."""
+
+    class PortAudioError(Exception):
+        pass
+
+    def __init__(self):
+        self.plugged, self._listed, self.streams = ["HDMI", "USB Audio (hw:1,0)"], [], {}
+        self.default = SimpleNamespace(device={"input": 0, "output": 0})
+        self.InputStream = lambda **options: self._stream("input", **options)
+        self.OutputStream = lambda **options: self._stream("output", **options)
+
+    def _terminate(self):
+        self._listed = []
+
+    def _initialize(self):
+        self._listed = list(self.plugged)
+
+    def query_devices(self):
+        alike = {"max_input_channels": 2, "max_output_channels": 2, "default_samplerate": 44100.0}
+        return [{"name": name, "index": at, **alike} for at, name in enumerate(self._listed)]
+
+    def _stream(self, direction, **options):
+        if (options["samplerate"], options["channels"]) != (48000, 2):
+            raise self.PortAudioError("Invalid sample rate")
+        self.streams[direction] = SimpleNamespace(
+            **options, start=lambda: None, close=lambda ignore_errors: None
+        )
+        return self.streams[direction]
+
+
+@pytest.fixture
+def port_audio(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sounddevice", mock := PortAudio())
+    monkeypatch.setattr(sound_card, "RETRY_S", (0, 0))
+    return mock
+
+
+def test_devices_that_only_do_48_khz_stereo(port_audio, whisper, spoken, words_in, until):
+    playback, card, signs = Playback(), SoundCard(), []
+    ears = Ears(playback, signs.append, lambda: None, signs.append)
+    ears.fit(Listener(whisper, SpeechDetector()), VoiceSettings())
+    ears.start()
+    card.attach(VoiceSettings(), ears.take, playback)
+    assert card.mend(idle=True) == []
+
+    ears.listen(8)
+    left = np.pad(resampled(spoken("Open the window."), RATE, 48000), (0, 96000))
+    for block in np.array_split(np.stack([left, 0 * left], axis=1), 100):
+        port_audio.streams["input"].callback(block)
+    until(lambda: signs and isinstance(signs[-1], Utterance))
+    ears.close()
+    assert "open the window" in signs[-1].text.lower()
+
+    playback.add(spoken("Open the window."), RATE)
+    port_audio.streams["output"].callback(played := np.ones((3 * 48000, 2), np.float32))
+    assert "open the window" in words_in(resampled(played[:, 1].copy(), 48000))
+
+
+def test_a_device_is_found_by_name_and_again_after_a_replug(port_audio):
+    card = SoundCard()
+    card.attach(VoiceSettings(microphone="usb audio"), lambda *heard: None, Playback())
+    assert card.mend(idle=True) == []
+    assert port_audio.streams["input"].device == 1
+
+    port_audio.plugged = ["HDMI"]
+    port_audio.streams["input"].finished_callback()
+    assert card.mend(idle=True) == ['No microphone is named "usb audio". There are: HDMI.']
+    assert (card.hears, card.speaker.alive) == (False, True)
+
+    port_audio.plugged = ["HDMI", "Webcam", "USB Audio (hw:2,0)"]
+    assert card.mend(idle=False), "a rescan would cut off the speech"
+    assert card.mend(idle=True) == []
+    assert port_audio.streams["input"].device == 2
