@@ -13,7 +13,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from lumen_common import machine
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError, SettingsError
 from lumen_common.home import write_privately
 
 FILE_NAME = "clock.json"
@@ -59,7 +59,7 @@ class Clock:
             return (self._start + timedelta(seconds=time.monotonic() - self._started)).astimezone()
         if self._correction.seconds and self._correction.is_overtaken():
             self._correction = _Correction(self.told_zone)
-            with suppress(StoreError):  # telling the time must work on a full disk
+            with suppress(EchoError):  # telling the time must work on a full disk
                 self._save(self._correction)
         return datetime.fromtimestamp(time.time() + self._correction.seconds).astimezone()
 
@@ -130,6 +130,6 @@ def _start_from_environment() -> datetime | None:
     try:
         return datetime.fromisoformat(text) if text else None
     except ValueError:
-        raise StoreError(
+        raise SettingsError(
             f"LUMEN_NOW is {text!r}, which is no ISO time. Write it as 2026-03-10T09:00+08:00."
         ) from None

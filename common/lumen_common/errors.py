@@ -8,11 +8,43 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
-class StoreError(Exception):
-    """The memory, a setting or an input can't be used. Nothing already stored is lost."""
+class EchoError(Exception):
+    """Any such failure but a model's, which is a `ModelError`. Nothing already stored is lost."""
 
 
-class DamagedError(StoreError):
+class InputError(EchoError):
+    """A file, a message or an argument can't be used as it is."""
+
+
+class NotFoundError(InputError):
+    """What was named is not there."""
+
+
+class NewerFormatError(InputError):
+    """A memory or an archive was written by a later release."""
+
+
+class SettingsError(EchoError):
+    """A setting or an environment variable stands in the way."""
+
+
+class BusyError(EchoError):
+    """Another program is using the memory."""
+
+
+class NetworkError(EchoError):
+    """A server can't be reached or refuses, or a port can't be listened on."""
+
+
+class DiskError(EchoError):
+    """A file of the home can't be read or written."""
+
+
+class DiskFullError(DiskError):
+    """The disk has no room."""
+
+
+class DamagedError(EchoError):
     """The memory file is not a sound database."""
 
     def __init__(self, path: Path) -> None:
@@ -28,7 +60,7 @@ class DamagedError(StoreError):
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """Turns the disk's and SQLite's failures on `path` into a `StoreError`."""
+    """Turns the disk's and SQLite's failures on `path` into an `EchoError`."""
     try:
         yield
     except sqlite3.Error as error:
@@ -44,18 +76,18 @@ def explained(path: Path) -> Iterator[None]:
             raise _read_only(path) from error
         denied = isinstance(error, PermissionError)
         remedy = "Check whose it is, and that it is not read-only" if denied else "Check the path"
-        raise StoreError(f"Can't use {path}: {error.strerror}. {remedy}.") from error
+        raise DiskError(f"Can't use {path}: {error.strerror}. {remedy}.") from error
 
 
 @contextmanager
-def setbacks() -> Iterator[list[StoreError]]:
+def setbacks() -> Iterator[list[EchoError]]:
     """Collects a failure that Echo can carry on after. Damage is none: it must reach recovery."""
-    failed: list[StoreError] = []
+    failed: list[EchoError] = []
     try:
         yield failed
     except DamagedError:
         raise
-    except StoreError as error:
+    except EchoError as error:
         failed.append(error)
 
 
@@ -65,15 +97,15 @@ def reworded(wording: str) -> Iterator[None]:
     with setbacks() as failed:
         yield
     if failed:
-        raise StoreError(wording.format(failed[0])) from failed[0]
+        raise type(failed[0])(wording.format(failed[0])) from failed[0]
 
 
-def _full(path: Path) -> StoreError:
-    return StoreError(f"The disk that holds {path} is full. Free some space and try again.")
+def _full(path: Path) -> DiskFullError:
+    return DiskFullError(f"The disk that holds {path} is full. Free some space and try again.")
 
 
-def _read_only(path: Path) -> StoreError:
-    return StoreError(
+def _read_only(path: Path) -> DiskError:
+    return DiskError(
         f"{path} can't be written: it or its disk is read-only. Check its permissions. A card "
         "that turns read-only is failing, so copy the folder to another."
     )
@@ -87,18 +119,18 @@ def _has_no_room(path: Path) -> bool:
         return False
 
 
-def _explain(code: int, path: Path) -> StoreError | None:
+def _explain(code: int, path: Path) -> EchoError | None:
     match code:
         case sqlite3.SQLITE_FULL:
             return _full(path)
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
-            return StoreError(f"{path} is locked by another program. Close it and try again.")
+            return BusyError(f"{path} is locked by another program. Close it and try again.")
         case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
             return _full(path) if _has_no_room(path) else _read_only(path)
         case sqlite3.SQLITE_IOERR if _has_no_room(path):
             return _full(path)
         case sqlite3.SQLITE_IOERR:
-            return StoreError(f"The disk failed while using {path}. It may be full or worn out.")
+            return DiskError(f"The disk failed while using {path}. It may be full or worn out.")
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
             return DamagedError(path)
     return None

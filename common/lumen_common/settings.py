@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from lumen_common.errors import StoreError, explained
+from lumen_common.errors import EchoError, explained
 from lumen_common.home import write_privately
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def read_settings(home: Path) -> dict[str, Any]:
         with explained(path):
             return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
     except ValueError as error:
-        raise StoreError(f"{path} is not valid UTF-8 TOML: {error}. Mend or remove it.") from None
+        raise EchoError(f"{path} is not valid UTF-8 TOML: {error}. Mend or remove it.") from None
 
 
 def load_section(home: Path, name: str, shape: type[Section]) -> Section:
@@ -32,18 +32,18 @@ def load_section(home: Path, name: str, shape: type[Section]) -> Section:
     where = f"[{name}] in {home / FILE_NAME}"
     given = read_settings(home).get(name, {})
     if not isinstance(given, dict):
-        raise StoreError(f"{where} must be a section.")
+        raise EchoError(f"{where} must be a section.")
     defaults = dataclasses.asdict(shape())
     for key, value in given.items():
         if key not in defaults:
-            raise StoreError(f"{where} has no setting {key!r}. It has: {', '.join(defaults)}.")
+            raise EchoError(f"{where} has no setting {key!r}. It has: {', '.join(defaults)}.")
         wanted = type(defaults[key])
         if type(value) is not wanted and (wanted, type(value)) != (float, int):
-            raise StoreError(f"{where}: {key} must be of type {wanted.__name__}, not {value!r}.")
+            raise EchoError(f"{where}: {key} must be of type {wanted.__name__}, not {value!r}.")
     try:
         return shape(**given)
     except ValueError as error:
-        raise StoreError(f"{where}: {error}.") from None
+        raise EchoError(f"{where}: {error}.") from None
 
 
 def save_setting(home: Path, section: str, key: str, value: object) -> None:

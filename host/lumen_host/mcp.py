@@ -10,7 +10,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_host.commands import Workspace
 from lumen_memory.search import Searcher, update_index
 from lumen_memory.store import NOTES, Claim, Store, add_fact, append, current_facts, list_cards
@@ -88,7 +88,7 @@ def _opened(home: Path) -> Iterator[Store]:
     try:
         with Store(home) as store:
             yield store
-    except StoreError as error:
+    except EchoError as error:
         raise ToolError(str(error)) from None
 
 

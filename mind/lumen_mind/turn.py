@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 from lumen_common import Cancelled
-from lumen_common.errors import StoreError, reworded
+from lumen_common.errors import EchoError, reworded
 from lumen_memory.store import SECRET, mark_secret
 from lumen_mind.act import calls_for_help
 from lumen_mind.dialogue import Announcement, Event, Remembered, Reply, Token, Turn
@@ -30,7 +30,7 @@ def _converse(echo: Faculties, turn: Turn) -> Iterator[Event]:
     learned: tuple[str, ...] = ()
     try:
         turn, learned = yield from _kept(echo, turn)
-    except StoreError as error:
+    except EchoError as error:
         if not calls_for_help(turn.reading):
             raise
         yield Announcement("notice", str(error))

@@ -11,7 +11,7 @@ import pytest
 import soundfile
 from hypothesis import strategies as st
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_device.voice import read_wav
 from lumen_memory.merge import answer
 from lumen_memory.mirror import refresh_mirror
@@ -148,7 +148,7 @@ def test_sync_messages(fuzz, trial, tmp_path, embedder):
         with trial() as store:
             try:
                 json.dumps(answer(store, request, with_value_edits(messages[request], edits)))
-            except StoreError:
+            except EchoError:
                 assert not store.value("select 1 from entries")
 
 
@@ -176,5 +176,5 @@ def test_sound_files(tmp_path, fuzz, subtype):
         path.write_bytes(with_byte_edits(sound, edits))
         try:
             assert np.isfinite(read_wav(path)).all()
-        except StoreError as error:
+        except EchoError as error:
             assert str(path) in str(error)

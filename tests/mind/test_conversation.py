@@ -1,7 +1,7 @@
 import pytest
 
 from lumen_common import never, say
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_memory.store import MAX_TURN_CHARACTERS
 from lumen_mind.dialogue import Reply, Token
 from lumen_mind.reply import Exchange
@@ -113,7 +113,7 @@ def test_a_paste_larger_than_the_context_is_kept_whole_and_answered(talk):
     assert talk.turns()[0] == paste
     talk.later(1)
     assert "water butt" in talk.say("<ask>Where is my spare key?")
-    with pytest.raises(StoreError, match="100,000"):
+    with pytest.raises(EchoError, match="100,000"):
         talk.say("x" * (MAX_TURN_CHARACTERS + 1))
 
 
@@ -159,7 +159,7 @@ def test_why_shows_what_was_recalled_and_the_prompt(talk):
 
 
 def test_a_second_echo_is_refused(home, talk):
-    with pytest.raises(StoreError, match="Another Echo"):
+    with pytest.raises(EchoError, match="Another Echo"):
         Mind(home, "smollm2-135m")
 
 
@@ -180,6 +180,6 @@ def test_the_python_api(home, files_holding):
 
 def test_a_bad_setting_leaves_the_working_model_in_place(talk, home):
     (home / "settings.toml").write_text("[tuning]\nbatch = 1\n")
-    with pytest.raises(StoreError, match="batch"):
+    with pytest.raises(EchoError, match="batch"):
         talk.say("/model smollm2-135m")
     assert talk.say("Name a bird.")

@@ -2,7 +2,7 @@
 
 import re
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 
 SAMPLE_BYTES = 1 << 20
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]  # the last two only with a byte-order mark
@@ -20,7 +20,7 @@ def encoding_of(content: bytes) -> str:
         compat_names=False,
     )["encoding"]
     if encoding is None:
-        raise StoreError("It is not text that Echo can read. Save it as UTF-8 text.")
+        raise InputError("It is not text that Echo can read. Save it as UTF-8 text.")
     return encoding
 
 

@@ -12,7 +12,7 @@ import click
 
 from lumen_common import machine
 from lumen_common.clock import Clock
-from lumen_common.errors import StoreError
+from lumen_common.errors import DiskFullError, EchoError
 from lumen_common.settings import load_section
 from lumen_device.companion import open_button
 from lumen_device.keys import KeySettings, UsbKeyboards, cardkb_keys
@@ -96,7 +96,7 @@ def _try(part: str, check: Callable[[], str]) -> Finding:
 
 
 def _fault(part: str, error: Exception) -> Finding:
-    if isinstance(error, PartError | StoreError | ModelError):
+    if isinstance(error, PartError | EchoError | ModelError):
         optional = isinstance(error, PartError) and error.optional
         return Finding(part, "absent" if optional else "fault", str(error))
     return Finding(part, "fault", f"{error!r}. Installing Echo again may mend it.")
@@ -110,14 +110,14 @@ def _require(wanted: object) -> None:
 def _memory(home: Path) -> str:
     turns = check_memory(home)
     if (free := shutil.disk_usage(home).free // 10**6) < _LEAST_FREE_MB:
-        raise StoreError(f"Only {free} MB are free in {home}. Remove a model, or other files.")
+        raise DiskFullError(f"Only {free} MB are free in {home}. Remove a model, or other files.")
     return f"{turns:,} turns in {home}, with {free:,} MB free."
 
 
 def _clock(home: Path) -> str:
     with Store(home, Clock(home=home)) as store:
         if doubt := doubt_clock(store):
-            raise StoreError(doubt)
+            raise EchoError(doubt)
         return f"{store.clock.now():%Y-%m-%d %H:%M %Z}. If that is wrong, type /time in Echo."
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import NetworkError, NotFoundError
 from lumen_common.home import write_privately
 from lumen_common.settings import save_setting
 from lumen_common.text import printable
@@ -79,7 +79,7 @@ def unsubscribe(workspace: Workspace, url: str) -> None:
     """Stop fetching URL, and remove its events."""
     known = subscriptions.subscriptions(workspace.home)
     if url not in known:
-        raise StoreError("Echo is not subscribed to that. See [calendar] in settings.toml.")
+        raise NotFoundError("Echo is not subscribed to that. See [calendar] in settings.toml.")
     save_setting(workspace.home, "calendar", "subscriptions", [u for u in known if u != url])
     replace_calendar(workspace.store, subscriptions.calendar_name(url), "END:VCALENDAR")
     click.echo("Unsubscribed.")
@@ -157,7 +157,7 @@ def trust(workspace: Workspace, name: str, revoke: bool) -> None:
     """Let a skill's scripts run, with your rights, until one of its files changes."""
     found, _ = find_skills(workspace.home)
     if name not in found or not found[name].folder.is_relative_to(workspace.home):
-        raise StoreError(f"There is no sound skill {name!r} in {workspace.home / 'skills'}.")
+        raise NotFoundError(f"There is no sound skill {name!r} in {workspace.home / 'skills'}.")
     set_trust(workspace.store, found[name], not revoke)
     click.echo(f"The scripts of {name} {'will not' if revoke else 'may'} run.")
 
@@ -185,7 +185,7 @@ def remove_skill(workspace: Workspace, name: str) -> None:
         record for record in list_records(workspace.store, SKILL) if record.data["name"] == name
     ]
     if not found:
-        raise StoreError(f"No saved skill is called {name!r}. See `lumen tools skills`.")
+        raise NotFoundError(f"No saved skill is called {name!r}. See `lumen tools skills`.")
     for record in found:
         remove_record(workspace.store, record)
     click.echo("Removed.")
@@ -206,4 +206,4 @@ def mcp(workspace: Workspace) -> None:
             asks = "" if tool.read_only else " (asks first)"
             click.echo(f"{tool.server}: {tool.name}{asks}\n    {printable(tool.description)}")
     if servers.problems:
-        raise StoreError(" ".join(servers.problems))
+        raise NetworkError(" ".join(servers.problems))

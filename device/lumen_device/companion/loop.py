@@ -20,7 +20,7 @@ from functools import partial
 from pathlib import Path
 
 from lumen_common.clock import Clock
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_common.settings import Section, load_section
 from lumen_device.companion.button import ButtonMoved, Gestures, button_moves
 from lumen_device.companion.console import BEAT_S, Console
@@ -132,7 +132,7 @@ class Companion:
                 self._check_clock()
                 self._show()
         if self._failure:
-            raise StoreError(self._failure)
+            raise EchoError(self._failure)
 
     def _post(self, event: object) -> None:
         self._events.put(event)
@@ -165,7 +165,7 @@ class Companion:
         """A slip in the settings must not darken the one screen that can tell of it."""
         try:
             return load_section(self._home, name, shape)
-        except StoreError as error:
+        except EchoError as error:
             self._tell(f"{error} Using the defaults.")
             return shape()
 
@@ -201,7 +201,7 @@ class Companion:
         try:
             server = start_if_enabled(self._home, on_code)
             yield step
-        except (StoreError, OSError) as error:
+        except (EchoError, OSError) as error:
             raise PartError("Sync can't start.", str(error)) from error
         finally:
             if server:
@@ -310,7 +310,7 @@ class Companion:
             threading.Thread(target=self._doubt_clock, name="clock", daemon=True).start()
 
     def _doubt_clock(self) -> None:
-        with suppress(StoreError), Store(self._home, Clock(home=self._home)) as store:
+        with suppress(EchoError), Store(self._home, Clock(home=self._home)) as store:
             if doubt := doubt_clock(store):
                 self._tell(doubt)
 

@@ -25,7 +25,7 @@ from wyoming.info import Attribution, Describe, HandleModel, HandleProgram, Info
 from wyoming.ping import Ping, Pong
 
 from lumen_common import Language, say
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError, NetworkError
 from lumen_common.settings import load_section
 from lumen_common.text import is_chinese
 from lumen_mind.dialogue import Failure, Reply
@@ -66,7 +66,7 @@ class WyomingServer(socketserver.ThreadingTCPServer):
         try:
             super().__init__((own if self._host.is_loopback else "", settings.port), _Connection)
         except OSError as error:
-            raise StoreError(f"Can't listen on port {settings.port}: {error.strerror}.") from None
+            raise NetworkError(f"Can't listen on port {settings.port}: {error.strerror}.") from None
         threading.Thread(target=self.serve_forever, args=[0.2], name="wyoming", daemon=True).start()
 
     def close(self) -> None:
@@ -101,7 +101,7 @@ class WyomingServer(socketserver.ThreadingTCPServer):
 
     def _is_still_on(self) -> bool:
         """Turning the link off must not wait for a restart."""
-        with suppress(StoreError, ValueError):
+        with suppress(EchoError, ValueError):
             named = ip_address(wyoming_settings(self._home).host)
             return named == self._host and not self._closed.is_set()
         return False
@@ -186,6 +186,6 @@ def serving(home: Path, runner: Runner, on_trouble: Callable[[str], None]) -> It
         try:
             if (settings := wyoming_settings(home)).host:
                 parts.enter_context(closing(WyomingServer(home, settings, runner)))
-        except StoreError as error:
+        except EchoError as error:
             on_trouble(f"The Wyoming link is off. {error}")
         yield

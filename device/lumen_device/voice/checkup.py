@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_device.voice.loading import (
     explain,
     hearing_choice,
@@ -32,7 +32,7 @@ def check_voice(home: Path) -> list[Finding]:
     """For each part: its name, whether it works, and what was found or how to mend it."""
     try:
         settings = voice_settings(home)
-    except StoreError as error:
+    except EchoError as error:
         return [("voice", False, str(error))]
     return [
         *_devices(settings),

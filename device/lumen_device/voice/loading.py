@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_device.voice.listener import Listener
 from lumen_device.voice.settings import VoiceSettings
 from lumen_device.voice.wake import WakePhrase
@@ -20,7 +20,7 @@ NO_VOICE = {
 
 
 def explain(error: Exception) -> str:
-    if isinstance(error, StoreError | ModelError):
+    if isinstance(error, EchoError | ModelError):
         return str(error)
     if isinstance(error, ImportError):
         return f"The voice needs {error.name or error}. Install Echo with its voice extra."

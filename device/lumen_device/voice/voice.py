@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from lumen_common.clock import Clock
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_common.settings import save_setting
 from lumen_common.text import is_chinese
 from lumen_device.voice.ears import Ears
@@ -278,7 +278,7 @@ class Voice:
     def _save(self, key: str, value: object) -> None:
         try:
             save_setting(self._home, "voice", key, value)
-        except StoreError as error:
+        except EchoError as error:
             self._fail(error)
 
     def _fail(self, error: Exception) -> None:

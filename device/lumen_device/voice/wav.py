@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from lumen_common.errors import StoreError, explained
+from lumen_common.errors import InputError, explained
 from lumen_device.voice.playback import Playback
 from lumen_device.voice.settings import VoiceSettings
 from lumen_device.voice.sound_card import Take
@@ -24,11 +24,11 @@ def read_wav(path: Path) -> Samples:
     try:
         with explained(path), path.open("rb") as file, soundfile.SoundFile(file) as sound:
             if sound.frames > LONGEST_FILE_S * sound.samplerate:
-                raise StoreError(f"{path} is over {LONGEST_FILE_S // 60} minutes long. Split it.")
+                raise InputError(f"{path} is over {LONGEST_FILE_S // 60} minutes long. Split it.")
             channels = np.nan_to_num(sound.read(dtype="float32", always_2d=True))
             return resampled(channels.clip(-1, 1).mean(axis=1), sound.samplerate)
     except soundfile.SoundFileError:
-        raise StoreError(f"{path} is not a WAV file. Convert it to one.") from None
+        raise InputError(f"{path} is not a WAV file. Convert it to one.") from None
 
 
 def write_wav(path: Path, samples: Samples, rate: int) -> None:

@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_common.home import find_home
 from lumen_memory.search import Embedder
 from lumen_memory.store import Store
@@ -75,7 +75,7 @@ def run_program(group: click.Group, *expected: type[Exception]) -> None:
     except Exception as error:
         if debugging:
             raise
-        if isinstance(error, (StoreError, OSError, *expected)):
+        if isinstance(error, (EchoError, OSError, *expected)):
             sys.exit(f"Error: {error}")
         if isinstance(error, ModuleNotFoundError):
             sys.exit(f"Error: {error.name} is not installed. The README says how to install Echo.")

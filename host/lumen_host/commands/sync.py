@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_host.commands.pairings import pairings_command
 from lumen_host.commands.program import Workspace
 from lumen_host.commands.progress import Progress
@@ -97,7 +97,7 @@ def _watch(store: Store) -> None:
                 if moved or time.monotonic() > noted.get(device.id, 0):
                     devices.note_sync(store, device)
                     noted[device.id] = time.monotonic() + NOTE_EVERY_S
-            except StoreError as error:
+            except EchoError as error:
                 moved, state, headline = False, [str(error)], "Not synced. Trying again."
             progress.clear()
             if moved or state != said.get(device.id):

@@ -11,14 +11,14 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from typing import Any
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError, NetworkError
 from lumen_memory.merge import Message
 
 MAX_CONNECTIONS = 32
 _log = logging.getLogger(__name__)
 
 
-class RefusedError(StoreError):
+class RefusedError(EchoError):
     def __init__(self, status: HTTPStatus, reason: str) -> None:
         super().__init__(reason)
         self.status = status
@@ -37,7 +37,7 @@ class Listener(ThreadingTCPServer):
         try:
             super().__init__((host, port), handler)
         except OSError as error:
-            raise StoreError(
+            raise NetworkError(
                 f"Can't listen on {host} port {port}: {error.strerror}. If Echo is serving there "
                 "already, use that one; if not, choose another address or port."
             ) from None
@@ -79,7 +79,7 @@ class JsonHandler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         try:
             status, message = HTTPStatus.OK, self.answer()
-        except StoreError as error:
+        except EchoError as error:
             status = error.status if isinstance(error, RefusedError) else HTTPStatus.BAD_REQUEST
             message = {"error": str(error)}
         except OSError:

@@ -15,7 +15,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from lumen_common.errors import StoreError, explained
+from lumen_common.errors import DiskError, NotFoundError, explained
 from lumen_common.home import write_privately
 
 FOLDER = "keys"
@@ -67,7 +67,7 @@ def pairings(home: Path, kind: type[Paired]) -> list[Paired]:
         with explained(path):
             return [kind(**item) for item in json.loads(path.read_bytes())] if path.exists() else []
     except (ValueError, TypeError):
-        raise StoreError(f"{path} is damaged. Remove it, and pair again.") from None
+        raise DiskError(f"{path} is damaged. Remove it, and pair again.") from None
 
 
 def save_pairings(home: Path, kind: type[Paired], paired: Iterable[Paired]) -> None:
@@ -79,7 +79,7 @@ def revoke(home: Path, kind: type[Paired], which: str) -> Paired:
     paired = pairings(home, kind)
     chosen = [pairing for pairing in paired if which in (pairing.id, pairing.name)]
     if len(chosen) != 1:
-        raise StoreError(
+        raise NotFoundError(
             f"{len(chosen) or 'No'} pairings go by {which!r}. Give an id that `pairings` lists."
         )
     save_pairings(home, kind, (pairing for pairing in paired if pairing != chosen[0]))
@@ -97,7 +97,7 @@ def device_tls(home: Path) -> tuple[ssl.SSLContext, str]:
         context.load_cert_chain(path)
         certificate = x509.load_pem_x509_certificate(path.read_bytes())
     except (ssl.SSLError, ValueError):
-        raise StoreError(f"{path} is damaged. Remove it, and pair again.") from None
+        raise DiskError(f"{path} is damaged. Remove it, and pair again.") from None
     return context, fingerprint(certificate.public_bytes(serialization.Encoding.DER))
 
 

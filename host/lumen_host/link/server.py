@@ -14,7 +14,7 @@ from typing import Any
 from zeroconf import Error as ZeroconfError
 
 from lumen_common.clock import Clock
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_host.link import discovery, keys
 from lumen_host.link.http import JsonHandler, Listener, RefusedError
 from lumen_host.link.pairing import Offer, no_offer
@@ -114,7 +114,7 @@ class _Handler(JsonHandler):
     def finish(self) -> None:
         if self._store:
             # A laptop may have gone just after it said what to forget. If this fails, it stays due.
-            with suppress(StoreError), self._store:
+            with suppress(EchoError), self._store:
                 scrub(self._store)
         super().finish()
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError, NotFoundError
 from lumen_common.text import counted
 from lumen_host.link import sync_all
 from lumen_host.web.views import Route, existing_fact
@@ -50,7 +50,7 @@ def pin(store: Store, message: Message) -> Message:
 
 def save_card(store: Store, message: Message) -> Message:
     if not (card := get_card(store, field(message, "id", str))):
-        raise StoreError("That card is no longer in the memory.")
+        raise NotFoundError("That card is no longer in the memory.")
     edit_card(store, card, _typed(message, "text"))
     return {}
 
@@ -60,7 +60,7 @@ def save_instruction(store: Store, message: Message) -> Message:
     text, chosen = _typed(message, "text"), optional_text(message, "id")
     old = get_record(store, chosen) if chosen else None
     if chosen and not (old and old.kind == INSTRUCTION):
-        raise StoreError("That instruction is no longer in the memory.")
+        raise NotFoundError("That instruction is no longer in the memory.")
     if text:
         put_record(store, INSTRUCTION, {"text": text}, identity=chosen)
     elif old:
@@ -82,10 +82,10 @@ def forget(store: Store, message: Message) -> Message:
             "warning": UNSYNCED_WARNING if may_miss_unsynced(store, plan) else None,
         }
     if message["confirmed"] != plan.digest():
-        raise StoreError("The memory has changed, so nothing was erased. Cancel, and look again.")
+        raise InputError("The memory has changed, so nothing was erased. Cancel, and look again.")
     picked = set(texts(message, "picked"))
     if not (plan := plan.including(other for other in plan.others if other.key in picked)):
-        raise StoreError("Tick what should go.")
+        raise InputError("Tick what should go.")
     erase(store, plan)
     return {}
 
@@ -120,7 +120,7 @@ def take_file(store: Store, path: Path, name: str, preview: bool) -> Message:
 def _typed(message: Message, name: str) -> str:
     text = field(message, name, str).strip()
     if len(text) > MAX_FIELD_CHARACTERS:
-        raise StoreError(f"Keep the {name} under {MAX_FIELD_CHARACTERS:,} characters.")
+        raise InputError(f"Keep the {name} under {MAX_FIELD_CHARACTERS:,} characters.")
     return storable(text)
 
 

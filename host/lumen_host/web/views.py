@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import NotFoundError
 from lumen_common.text import counted, shortened
 from lumen_host.link import Device, last_sync, pairings
 from lumen_memory.merge import Message, field, optional_text
@@ -39,7 +39,7 @@ Route = Callable[[Store, Message], Message]
 def existing_fact(store: Store, message: Message) -> Fact:
     if fact := get_fact(store, field(message, "id", str)):
         return fact
-    raise StoreError("That fact is no longer in the memory.")
+    raise NotFoundError("That fact is no longer in the memory.")
 
 
 def status(store: Store, _: Message) -> Message:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lumen_common.errors import DamagedError, StoreError
+from lumen_common.errors import DamagedError, EchoError
 from lumen_memory.merge import RowChecker, RowError
 from lumen_memory.store import FILE_NAME, SYNCED, Backup, Store, opened
 
@@ -40,7 +40,7 @@ def is_sound(backup: Backup) -> bool:
     try:
         with opened(backup.path) as copy:
             return bool(copy.execute("pragma integrity_check(1)").fetchone()[0] == "ok")
-    except StoreError:
+    except EchoError:
         return False
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_memory.backup.integrity import is_whole
 from lumen_memory.backup.salvage import Record, read_records
 from lumen_memory.forget import REWRITE_DUE
@@ -161,7 +161,7 @@ class Rebuild:
 
 def _rows_of(backup: Backup, sql: str) -> Iterator[Row]:
     """A damaged backup gives what it has up to the damage."""
-    with suppress(StoreError), opened(backup.path) as copy:
+    with suppress(EchoError), opened(backup.path) as copy:
         copy.row_factory = sqlite3.Row
         yield from map(dict, copy.execute(sql))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from lumen_common import Cancelled, never
-from lumen_common.errors import StoreError, setbacks
+from lumen_common.errors import EchoError, setbacks
 from lumen_memory.forget import REWRITE_DUE, rewrite
 from lumen_memory.store import Backup, Store, backup_steps, list_backups, mark_of
 
@@ -31,7 +31,7 @@ class Upkeep:
             return False
         try:
             return self._rewrite_step(cancelled) or self._backup_step()
-        except StoreError:
+        except EchoError:
             self._steps, self._not_before = None, time.monotonic() + RETRY_S
             raise
 

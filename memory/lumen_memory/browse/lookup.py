@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError, NotFoundError
 from lumen_common.text import Folded
 from lumen_memory.browse.nodes import (
     LINE_CHARACTERS,
@@ -58,7 +58,7 @@ def find(store: Store, address: str) -> Node:
     if not folder:
         return Folder("/", "Echo's memory", lambda: [find(store, name) for name in _ROOT])
     if folder not in _ABOUT:
-        raise StoreError(f"{address!r} is no address. One starts with: {', '.join(_ABOUT)}.")
+        raise InputError(f"{address!r} is no address. One starts with: {', '.join(_ABOUT)}.")
     if not ref:
         return Folder(folder, _ABOUT[folder], lambda: _members(store, folder, ""))
     found = list(_members(store, folder, ref))
@@ -67,12 +67,14 @@ def find(store: Store, address: str) -> Node:
         return found[0]
     if found and not exact:
         some = ", ".join(node.address for node in found[:3])
-        raise StoreError(
+        raise InputError(
             f"{address!r} fits {len(found):,} things, such as {some}. Give more of it."
         )
     if exact:  # two copies each imported a version of one file
         return Folder(address, f"{len(exact)} things with this address", lambda: exact)
-    raise StoreError(f"There is nothing at {address!r}. `memory ls {folder}` lists what there is.")
+    raise NotFoundError(
+        f"There is nothing at {address!r}. `memory ls {folder}` lists what there is."
+    )
 
 
 def _members(store: Store, folder: str, start: str) -> Iterable[Node]:

@@ -12,7 +12,7 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from lumen_common.dates import as_local
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_memory.calendars.blocks import HEAD, TAIL, blocks_in, unfolded
 from lumen_memory.calendars.reading import read_calendar
 from lumen_memory.calendars.series import MALFORMED, EventData, expand, one_line, updated
@@ -102,7 +102,7 @@ def take_back_event(store: Store, record: Record) -> None:
 def replace_calendar(store: Store, name: str, text: str) -> tuple[int, list[str]]:
     """For a subscription: events that have left the feed are removed."""
     if not re.search(r"^END:VCALENDAR", text, re.M | re.I):
-        raise StoreError(f"{name} did not send a whole iCalendar file.")
+        raise InputError(f"{name} did not send a whole iCalendar file.")
     reading, added = read_calendar(name, text), 0
     events = {f"{EVENT}:{key}": data for key, data in reading.events.items()}
     with store.transaction():

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from lumen_common.dates import as_local
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_common.text import counted, shortened
 from lumen_memory.calendars.blocks import (
     Block,
@@ -47,11 +47,11 @@ class Reading:
 
 def read_calendar(name: str, text: str) -> Reading:
     if len(text) > MAX_CHARACTERS:
-        raise StoreError(f"{name} is larger than the {MAX_CHARACTERS:,} characters of a calendar.")
+        raise InputError(f"{name} is larger than the {MAX_CHARACTERS:,} characters of a calendar.")
     text = unfolded(text.lstrip("\ufeff").replace("\x00", ""))
     method, home_zone = value_of(text, "METHOD").upper(), value_of(text, "X-WR-TIMEZONE")
     if method in _ANSWERS:
-        raise StoreError(f"{name} is a guest's answer to an invitation, and changes no event.")
+        raise InputError(f"{name} is a guest's answer to an invitation, and changes no event.")
     reading, blocks = Reading(name), list(blocks_in(text))
     _name_the_rest(reading, blocks, text)
     zones = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_common.text import folded
 from lumen_memory.forget.draft import Draft
 from lumen_memory.forget.mentions import Mentions
@@ -78,7 +78,7 @@ def plan_for_subject(store: Store, *names: str) -> Plan:
 def plan_for_text(store: Store, *texts: str) -> Plan:
     """The core is every mention of the text. The others are only lookalikes."""
     if any(len(text.strip()) < 2 or not re.search(r"\w", text) for text in texts):
-        raise StoreError("Name what to forget with at least two characters.")
+        raise InputError("Name what to forget with at least two characters.")
     return Planner(store, Draft(store), Mentions(store, texts), every=True).plan()
 
 

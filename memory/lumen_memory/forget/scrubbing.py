@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from mmap import ACCESS_READ, mmap
 
 from lumen_common import Cancelled, never
-from lumen_common.errors import DamagedError, StoreError, explained, reworded
+from lumen_common.errors import BusyError, DamagedError, explained, reworded
 from lumen_common.home import CACHE, DAMAGED, remove
 from lumen_memory.forget.matching import Words
 from lumen_memory.forget.visible import visible_text
@@ -109,4 +109,4 @@ def _settling(store: Store, flag: str) -> Iterator[None]:
 
 def _empty_log(store: Store) -> None:
     if store.value("pragma wal_checkpoint(truncate)"):
-        raise StoreError("Close the program that is reading the memory.")
+        raise BusyError("Close the program that is reading the memory.")

@@ -3,7 +3,7 @@
 import base64
 from typing import Any, TypeVar
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 
 PROTOCOL = 2
 # A batch is about a megabyte, but one long document travels whole.
@@ -14,7 +14,7 @@ Message = dict[str, Any]
 Value = TypeVar("Value")
 
 
-class SyncError(StoreError):
+class SyncError(EchoError):
     """The other end refused, or sent what can't be used."""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import date, datetime
 from typing import Any, get_args
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_memory.store import (
     CONFLICT,
     IDENTITY,
@@ -24,7 +24,7 @@ LARGEST_NUMBER = 2**53
 _TYPES: dict[str, tuple[type, ...]] = {"TEXT": (str,), "INTEGER": (int,), "REAL": (float, int)}
 
 
-class RowError(StoreError):
+class RowError(InputError):
     """A row does not fit the memory's format."""
 
 

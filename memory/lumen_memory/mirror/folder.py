@@ -8,7 +8,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from lumen_common import Cancelled, never
-from lumen_common.errors import StoreError, explained, setbacks
+from lumen_common.errors import EchoError, explained, setbacks
 from lumen_common.home import write_privately
 from lumen_common.text import encoding_of
 from lumen_memory.mirror.intake import UNREAD, take_edits
@@ -147,7 +147,7 @@ def _read(path: Path) -> str:
     content = path.read_bytes() if path.exists() else b""
     try:
         text = content.decode(encoding_of(content), "replace")
-    except StoreError:  # damaged, as by a power cut; what can still be read is kept
+    except EchoError:  # damaged, as by a power cut; what can still be read is kept
         text = content.decode(errors="replace")
     return re.sub("\r\n?", "\n", text).replace("\x00", "")
 

@@ -6,7 +6,7 @@ differs from its own mark, and as deleted only if the file's revision once showe
 
 from collections.abc import Mapping
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError, InputError
 from lumen_memory.mirror.markup import Block, digest, split_end_mark
 from lumen_memory.mirror.pages import Item, Page
 from lumen_memory.store import Record, list_records, new_id, put_record, remove_record
@@ -51,9 +51,9 @@ def take_edits(page: Page, text: str, shown_since: Mapping[str, int], scrubbed: 
     for block, old in changes:
         try:
             if len(block.marks) > 1:
-                raise StoreError("two lines have run together, so part them")
+                raise InputError("two lines have run together, so part them")
             page.take(block, old)
-        except StoreError as error:
+        except EchoError as error:
             unread.append((block, str(error).rstrip(".")))
     fresh = _keep_unread(page, unread)
     messages += [

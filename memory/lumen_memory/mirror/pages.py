@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError, InputError
 from lumen_memory.mirror.markup import Block, digest, escaped, one_line, split_marks, unescaped
 from lumen_memory.store import (
     IDENTITY,
@@ -69,7 +69,7 @@ class Page(ABC):
 
     @abstractmethod
     def take(self, block: Block, old: Item | None) -> None:
-        """Stores a new or changed block. Raises `StoreError` if it can't be understood."""
+        """Stores a new or changed block. Raises `EchoError` if it can't be understood."""
 
     @abstractmethod
     def remove(self, item: Item) -> None: ...
@@ -99,7 +99,7 @@ class Page(ABC):
         if not _BULLET.match(block.text):
             raise self._malformed()
         if len(block.text) > MAX_LINE_CHARACTERS:
-            raise StoreError(f"keep a line under {MAX_LINE_CHARACTERS:,} characters")
+            raise InputError(f"keep a line under {MAX_LINE_CHARACTERS:,} characters")
         return storable(unescaped(_without_bullet(block.text)))
 
     def _pair(self, block: Block, known_label: str = "") -> tuple[str, str]:
@@ -110,8 +110,8 @@ class Page(ABC):
             raise self._malformed()
         return match[1], match[2]
 
-    def _malformed(self) -> StoreError:
-        return StoreError(f'write it like "{self.example}"')
+    def _malformed(self) -> EchoError:
+        return InputError(f'write it like "{self.example}"')
 
 
 def _without_bullet(text: str) -> str:
@@ -141,7 +141,7 @@ class IdentityPage(Page):
         label, value = self._pair(block)
         key = label.lower().replace(" ", "_")
         if key not in IDENTITY_KEYS:
-            raise StoreError(f"start it with one of {', '.join(IDENTITY_KEYS)}")
+            raise InputError(f"start it with one of {', '.join(IDENTITY_KEYS)}")
         if old and old.ref != key:
             self.remove(old)
         set_identity(self.store, key, value)
@@ -258,9 +258,9 @@ class CardsPage(Page):
 
     def take(self, block: Block, old: Item | None) -> None:
         if old is None:
-            raise StoreError("only the text under a card's own heading can be changed")
+            raise InputError("only the text under a card's own heading can be changed")
         if len(block.text) > 2 * MAX_LINE_CHARACTERS:
-            raise StoreError(f"keep a card under {2 * MAX_LINE_CHARACTERS:,} characters")
+            raise InputError(f"keep a card under {2 * MAX_LINE_CHARACTERS:,} characters")
         edit_card(self.store, old.held, unescaped(block.text))
 
     def remove(self, item: Item) -> None:

@@ -8,7 +8,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_memory.search.embedder import Embedder, Vectors
 from lumen_memory.search.matching import Column, Matches
 from lumen_memory.search.passages import load_source, passage_text
@@ -69,7 +69,7 @@ class Searcher:
         """
         kinds = kinds or KINDS
         if unknown := set(kinds).difference(KINDS):
-            raise StoreError(f"There is no kind {min(unknown)!r}. Choose from {', '.join(KINDS)}.")
+            raise InputError(f"There is no kind {min(unknown)!r}. Choose from {', '.join(KINDS)}.")
         ensure_tables(self._store)
         found = self._ranker.candidates(query, kinds, limit + min(len(exclude), 200), vector)
         if found is None:

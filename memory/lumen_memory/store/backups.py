@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from lumen_common.errors import DamagedError, StoreError, explained
+from lumen_common.errors import DamagedError, DiskFullError, EchoError, explained
 from lumen_common.home import BACKUPS, make_private_folder, remove
 from lumen_common.settings import load_section
 from lumen_memory.store.connection import LOCK_PATIENCE_S, Store
@@ -118,7 +118,7 @@ def _described(path: Path) -> Backup:
         with opened(path) as copy:
             number, at, mark = copy.execute("select number, at, mark from about").fetchone()
             return Backup(path, int(number), datetime.fromisoformat(at), mark)
-    except (StoreError, TypeError, ValueError):
+    except (EchoError, TypeError, ValueError):
         return Backup(path)
 
 
@@ -131,7 +131,7 @@ def _discard(path: Path) -> None:
 def _or_discarded(path: Path) -> Iterator[None]:
     try:
         yield
-    except StoreError as error:
+    except EchoError as error:
         if isinstance(error, DamagedError) and error.path != path:
             raise
         _discard(path)
@@ -142,8 +142,8 @@ def _free_bytes(store: Store) -> int:
         return shutil.disk_usage(store.home).free
 
 
-def _no_room(store: Store) -> StoreError:
-    return StoreError(
+def _no_room(store: Store) -> EchoError:
+    return DiskFullError(
         f"The disk that holds {store.home} is too full for a backup. Free some space."
     )
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from lumen_common.clock import Clock
-from lumen_common.errors import DamagedError, StoreError, explained
+from lumen_common.errors import DamagedError, EchoError, explained
 from lumen_common.home import BACKUPS, DAMAGED
 from lumen_memory.store.schema import migrate
 from lumen_memory.store.sharing import sharing
@@ -34,14 +34,14 @@ class Store:
         self.clock = clock or Clock(home=home)
         self.path = home / FILE_NAME
         self.defers_rewrite = False  # set by `Upkeep`, which then does it in idle time
-        self._unwritable: StoreError | None = None
+        self._unwritable: EchoError | None = None
         with ExitStack() as held:
             held.enter_context(sharing(home))
             try:
                 self.connection = _connect(self.path)
             except DamagedError:
                 raise
-            except StoreError as error:
+            except EchoError as error:
                 if not (or_read_only and _is_unwritable(self.path, error)):
                     raise
                 self.connection, self._unwritable = _connect(self.path, immutable=True), error
@@ -157,7 +157,7 @@ def _is_lost(path: Path) -> bool:
     return (_has_log(path) or any(copies)) and not _size(path)
 
 
-def _is_unwritable(path: Path, error: StoreError) -> bool:
+def _is_unwritable(path: Path, error: EchoError) -> bool:
     """Whether the file is whole by itself, and only lacks the means to start a log."""
     code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF
     codes = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal, Self
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_common.text import is_chinese
 from lumen_memory.store.connection import Store, new_id
 from lumen_memory.store.log import Entry, append, storable, unmasked
@@ -183,7 +183,7 @@ def plain_claim(subject: str, relation: str, value: str, topic: str = "") -> Cla
     """A claim from three fields that a person or a file gave."""
     subject, relation, value = (storable(part).strip() for part in (subject, relation, value))
     if not (subject and relation and value):
-        raise StoreError("A fact needs a subject, a relation and a value.")
+        raise InputError("A fact needs a subject, a relation and a value.")
     if is_chinese(relation + value):
         statement = f"{'你' if subject == USER else subject}（{relation}）：{value}。"
     else:

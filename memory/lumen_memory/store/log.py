@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, Self
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_memory.store.connection import Store, new_id
 
 MAX_TURN_CHARACTERS = 100_000
@@ -76,7 +76,7 @@ def latest_replies(store: Store, count: int) -> list[tuple[str, str]]:
 def storable(text: str) -> str:
     """Text that SQLite, JSON and llama.cpp can all carry. Refuses what is too long."""
     if len(text) > MAX_TURN_CHARACTERS:
-        raise StoreError(
+        raise InputError(
             f"That is {len(text):,} characters, and one message holds {MAX_TURN_CHARACTERS:,}. "
             "Save it as a file and use `memory import`."
         )

@@ -12,7 +12,7 @@ import uuid
 
 from sqlite_utils import Database, Migrations
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import NewerFormatError
 
 FORMAT_VERSION = 1
 SYNCED = ("tombstones", "entries", "facts", "cards", "documents", "records")
@@ -175,7 +175,7 @@ def rereading(db: Database) -> None:
 def migrate(connection: sqlite3.Connection, read_only: bool = False) -> None:
     (version,) = connection.execute("pragma user_version").fetchone()
     if version > FORMAT_VERSION:
-        raise StoreError(
+        raise NewerFormatError(
             f"This memory has format {version}, and this Echo reads up to {FORMAT_VERSION}. "
             "Update Echo."
         )

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from lumen_common.errors import StoreError, explained
+from lumen_common.errors import BusyError, explained
 
 PATIENCE_S = 10.0
 
@@ -45,7 +45,7 @@ def _locked(home: Path, alone: bool, refusal: str) -> Iterator[None]:
                 fcntl.flock(folder, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
             except BlockingIOError:
                 if time.monotonic() > deadline:
-                    raise StoreError(refusal) from None
+                    raise BusyError(refusal) from None
                 time.sleep(0.05)
                 continue
             except OSError:  # a file system without locks

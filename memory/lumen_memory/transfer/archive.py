@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from lumen_common.errors import StoreError, setbacks
+from lumen_common.errors import EchoError, InputError, NewerFormatError, setbacks
 from lumen_memory.merge import (
     SKILLS,
     RowChecker,
@@ -57,7 +57,7 @@ def read_archive(source: Source) -> Iterator[Item]:
     lines, ended = source.lines(), False
     version = json_object(next(lines)[1])[ARCHIVE]
     if version not in range(1, FORMAT_VERSION + 1):
-        raise StoreError(
+        raise NewerFormatError(
             f"The archive has format {version!r:.20}, and this Echo reads up to {FORMAT_VERSION}. "
             "Update Echo."
         )
@@ -74,7 +74,7 @@ def read_archive(source: Source) -> Iterator[Item]:
 
     yield from each_record(lines, read)
     if not ended:
-        raise StoreError("The archive is incomplete. What it holds was read; export it again.")
+        raise InputError("The archive is incomplete. What it holds was read; export it again.")
 
 
 def restore(store: Store, rows: Sequence[ArchivedRow], report: Report, dry_run: bool) -> None:
@@ -91,7 +91,7 @@ def restore(store: Store, rows: Sequence[ArchivedRow], report: Report, dry_run: 
                     report.added["skill"] += _restore_skill(store, archived.row, dry_run)
                 else:
                     report.skip(f"The memory has no table {table[:40]!r}.")
-            except StoreError as error:
+            except EchoError as error:
                 report.skip(str(error))
         if sound:
             _restore_table(store, table, sound, report, dry_run)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import NotFoundError
 from lumen_common.text import counted
 from lumen_memory.calendars import EVENT, OLDER_EVENT, take_back_event
 from lumen_memory.forget import scrub
@@ -88,7 +88,7 @@ def undo_import(store: Store, batch: str) -> Undone:
     with store.transaction():
         members = [m for m in _members(store, {batch, *_undone(store)}) if m.owners[0] == batch]
         if not members:
-            raise StoreError(f"There is no import {batch!r}. `memory imports` lists them.")
+            raise NotFoundError(f"There is no import {batch!r}. `memory imports` lists them.")
         going = [member for member in members if set(member.owners) == {batch}]
         # Older versions of events go first, lest one of them return.
         for member in sorted(going, key=lambda member: member.id.startswith(f"{EVENT}:")):

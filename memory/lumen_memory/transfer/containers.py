@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_common.text import encoding_of
 from lumen_memory.transfer.items import Remark, Skipped
 from lumen_memory.transfer.source import Source, cleaned
@@ -58,14 +58,14 @@ class Allowance:
     def spend(self, size: int) -> None:
         self.left -= size + _BYTES_A_MEMBER
         if self.left < 0:
-            raise StoreError(f"It unpacks to over {_MAX_GROWTH} times its size. Unpack it first.")
+            raise InputError(f"It unpacks to over {_MAX_GROWTH} times its size. Unpack it first.")
 
 
 def file_source(path: Path, name: str, temporary: bool = False) -> Source:
     stat = path.stat()
     modified = datetime.fromtimestamp(max(stat.st_mtime, 86_400)).astimezone()
     if not path.is_file():
-        raise StoreError("It is not a plain file. Save it to one first.")
+        raise InputError("It is not a plain file. Save it to one first.")
     lasting = None if temporary else str(path.resolve())
     return Source(cleaned(name), lambda: path.open("rb"), stat.st_size, modified, lasting)
 
@@ -101,7 +101,7 @@ def zip_members(source: Source, allowance: Allowance) -> Iterator[Member]:
 
         def opened(info: zipfile.ZipInfo) -> IO[bytes]:
             if info.flag_bits & _ENCRYPTED:
-                raise StoreError("It has a password. Unpack the zip, and import the folder.")
+                raise InputError("It has a password. Unpack the zip, and import the folder.")
             return archive.open(info)
 
         infos = [info for info in archive.infolist() if not info.is_dir()]
@@ -143,7 +143,7 @@ def _chosen(names: Iterable[str], others: Iterable[str] = ()) -> tuple[set[str],
     beside = {name for name, path in shown.items() if not exports.isdisjoint(path.parents)} - chats
     chosen = {name for name, path in shown.items() if path.suffix.lower() in SUFFIXES} - beside
     if not chosen:
-        raise StoreError(f"It holds no file that Echo reads: {', '.join(sorted(SUFFIXES))}.")
+        raise InputError(f"It holds no file that Echo reads: {', '.join(sorted(SUFFIXES))}.")
     causes = {
         "beside a chat export": beside,
         "hidden, linked, or of a kind that Echo does not read": {*paths, *others} - chosen - beside,

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import accumulate, chain
 from typing import IO, Any
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_common.text import UNICODE
 from lumen_memory.calendars import event_listing
 from lumen_memory.transfer.archive import ARCHIVE, read_archive
@@ -57,7 +57,7 @@ def _read_text_format(source: Source) -> tuple[str, Iterator[Item]]:
         if header := find_header(source.head):
             return "CSV", read_table(source, header)
     if source.suffix == ".json" and _is_manifest(source, head):
-        raise StoreError(
+        raise InputError(
             "It only lists the parts of an export. Download the zips that it links to, and import "
             "the one named conversations."
         )
@@ -70,7 +70,7 @@ def _read_text_format(source: Source) -> tuple[str, Iterator[Item]]:
         ".pdf": "a PDF",
         ".zip": "a zip",
     }.get(source.suffix):
-        raise StoreError(f"Echo expected {expected}. To keep it as a document, rename it to .txt.")
+        raise InputError(f"Echo expected {expected}. To keep it as a document, rename it to .txt.")
     return "text", read_text(source)
 
 
@@ -149,7 +149,7 @@ class _Utf8:
         brackets = re.findall(r"[\[\]{}]", "".join(parts[self._in_string :: 2]))
         depths = list(accumulate((1 if b in "[{" else -1 for b in brackets), initial=self._depth))
         if max(depths) > _MAX_DEPTH:
-            raise StoreError(f"Its JSON is nested over {_MAX_DEPTH} deep, as no export is.")
+            raise InputError(f"Its JSON is nested over {_MAX_DEPTH} deep, as no export is.")
         self._depth, self._in_string = depths[-1], self._in_string ^ (len(parts) % 2 == 0)
 
 
@@ -164,6 +164,6 @@ def _json_records(source: Source, where: str, noun: str) -> Iterator[tuple[str, 
                 yield f"{noun} {number}", record
         except ijson.JSONError as error:
             cause = str(error).split("\n")[0].rstrip(".")
-            raise StoreError(
+            raise InputError(
                 f"Its JSON breaks off in {noun} {number + 1} ({cause}). Export it again."
             ) from None

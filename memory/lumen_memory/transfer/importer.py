@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError, InputError
 from lumen_common.text import shortened
 from lumen_memory.calendars import Tally, import_calendar
 from lumen_memory.forget import scrub
@@ -81,7 +81,7 @@ def import_file(
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, StoreError):
+    if isinstance(error, EchoError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"It can't be read: {error.strerror}."
@@ -95,7 +95,7 @@ def _read(path: Path, report: Report, temporary: bool) -> Iterator[Item | None]:
             yield from _read_members(folder_members(path, report.name), report, 1)
         else:
             yield from _read_file(file_source(path, report.name, temporary), report, 0)
-    except (StoreError, *READ_ERRORS) as error:
+    except (EchoError, *READ_ERRORS) as error:
         report.error = _cause(error)
 
 
@@ -104,7 +104,7 @@ def _read_file(
 ) -> Iterator[Item | None]:
     if is_zip(source):
         if depth >= _MAX_NESTING:
-            raise StoreError("Its zips lie too deep in one another. Unpack it.")
+            raise InputError("Its zips lie too deep in one another. Unpack it.")
         allowance = allowance or Allowance.of(source)
         yield from _read_members(zip_members(source, allowance), report, depth + 1, allowance)
         return
@@ -126,7 +126,7 @@ def _read_members(
         try:
             for item in _read_file(member, report, depth, allowance):
                 yield Skipped(f"{name}, {item.reason}") if isinstance(item, Skipped) else item
-        except (StoreError, *READ_ERRORS) as error:
+        except (EchoError, *READ_ERRORS) as error:
             yield Skipped(f"{name}: {_cause(error)}")
 
 
@@ -198,7 +198,7 @@ class _Writer:
             added, problems = import_calendar(
                 self._store, calendar.name, calendar.text, self._batch, self._dry_run, tally
             )
-        except StoreError as error:
+        except EchoError as error:
             if isinstance(error.__cause__, sqlite3.Error):
                 raise  # the memory failed, and not the file
             report.skip(str(error))

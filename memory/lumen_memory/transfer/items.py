@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, TypeVar
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_common.text import counted
 from lumen_memory.store import Role, Span
 
@@ -139,7 +139,7 @@ def each_record(
         try:
             for item in read(record):
                 yield Skipped(f"{place}, {item.reason}") if isinstance(item, Skipped) else item
-        except (ValueError, StoreError) as error:
+        except (ValueError, EchoError) as error:
             yield Skipped(f"{place}: {str(error).rstrip('.')}.")
         except (TypeError, AttributeError, LookupError, OverflowError, RecursionError):
             yield Skipped(f"{place}: it is not laid out as this format's records are.")

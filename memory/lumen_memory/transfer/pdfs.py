@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_memory.transfer.items import Item, LeftOut, Remark, Skipped
 from lumen_memory.transfer.prose import MAX_TEXT_MEGABYTES, as_document
 from lumen_memory.transfer.source import Source, cleaned
@@ -34,9 +34,9 @@ def read_pdf(source: Source) -> Iterator[Item]:
             reader = PdfReader(file)
             pages, title, created = list(reader.pages), "", None
         except (FileNotDecryptedError, DependencyError):
-            raise StoreError("The PDF is encrypted. Save a copy without a password.") from None
+            raise InputError("The PDF is encrypted. Save a copy without a password.") from None
         except Exception as error:
-            raise StoreError(f"The PDF is damaged ({error}). Save it again.") from None
+            raise InputError(f"The PDF is damaged ({error}). Save it again.") from None
         with suppress(Exception):
             if about := reader.metadata:
                 title = cleaned(about.title or "")
@@ -50,7 +50,7 @@ def read_pdf(source: Source) -> Iterator[Item]:
                 yield Skipped(f"page {number}: it is damaged ({error}).")
                 continue
             if (room := room - len(parts[-1])) < 0:
-                raise StoreError(f"It has over {MAX_TEXT_MEGABYTES} MB of text. Split it.")
+                raise InputError(f"It has over {MAX_TEXT_MEGABYTES} MB of text. Split it.")
         try:
             parts.append("\n".join(_filled_fields(reader)))
             yield LeftOut("attachment", len(reader.attachments))
@@ -59,7 +59,7 @@ def read_pdf(source: Source) -> Iterator[Item]:
         except Exception as error:
             yield Skipped(f"its form fields or attachments: they are damaged ({error}).")
     if not any(parts):
-        raise StoreError("The PDF holds no text. If it is a scan, run OCR on it first.")
+        raise InputError("The PDF holds no text. If it is a scan, run OCR on it first.")
     if blank:
         yield Remark(f"{source.name} has no text on page {', '.join(blank)}. A scan needs OCR.")
     text = "\n\n".join(filter(None, parts))

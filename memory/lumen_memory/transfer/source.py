@@ -12,7 +12,7 @@ from itertools import dropwhile
 from pathlib import PurePosixPath
 from typing import IO
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_common.text import SAMPLE_BYTES, encoding_of
 from lumen_memory.store import MASK
 
@@ -65,7 +65,7 @@ class Source:
             with io.TextIOWrapper(self.open(), self.encoding, newline=newline) as file:
                 yield file
         except UnicodeError:
-            raise StoreError(
+            raise InputError(
                 f"It starts as {self.encoding} text, but does not go on so. Save it as UTF-8."
             ) from None
 
@@ -74,13 +74,13 @@ class Source:
         with self.text() as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), 1):
                 if len(line) == MAX_LINE_CHARACTERS:
-                    raise StoreError(f"Line {number} is over {len(line):,} characters long.")
+                    raise InputError(f"Line {number} is over {len(line):,} characters long.")
                 if line := line.lstrip("\ufeff").strip():
                     yield f"line {number}", line
 
     def refuse_over(self, megabytes: int, what: str) -> None:
         if self.size > megabytes * 1_000_000:
-            raise StoreError(f"It is over {megabytes} MB, the limit for {what}. Split it.")
+            raise InputError(f"It is over {megabytes} MB, the limit for {what}. Split it.")
 
 
 def cleaned(text: str) -> str:

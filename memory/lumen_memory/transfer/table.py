@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from lumen_common.dates import as_local
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_common.text import folded
 from lumen_memory.store import USER
 from lumen_memory.transfer.cells import from_cell
@@ -59,13 +59,13 @@ def _columns(cells: list[str]) -> list[str]:
 def read_table(source: Source, header: Header) -> Iterator[Item]:
     used = ("subject", "relation", "value", "role", "text", "at")
     if twice := [column for column in used if header.columns.count(column) > 1]:
-        raise StoreError(f"Two columns both give the {twice[0]!r}. Remove or rename one.")
+        raise InputError(f"Two columns both give the {twice[0]!r}. Remove or rename one.")
     if (
         header.of_facts
         and "subject" not in header.columns
         and len(set(header.columns) - {"", "at"}) > 2
     ):
-        raise StoreError("No column says whom the facts are about. Name one `subject`.")
+        raise InputError("No column says whom the facts are about. Name one `subject`.")
     named = max(place for place, column in enumerate(header.columns, 1) if column)
 
     def read(cells: list[str]) -> Iterator[Item]:
@@ -94,7 +94,7 @@ def _rows(source: Source, header: Header) -> Iterator[tuple[str, list[str]]]:
             except StopIteration:
                 return
             except csv.Error as error:
-                raise StoreError(
+                raise InputError(
                     f"From {place} on, its quotation marks don't pair up ({error}). Mend that "
                     "and import it again."
                 ) from None

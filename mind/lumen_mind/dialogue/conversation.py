@@ -5,7 +5,7 @@ from datetime import timedelta
 from itertools import islice, takewhile
 from typing import Any
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_memory.store import (
     CARD_CHARACTERS,
     Card,
@@ -84,7 +84,7 @@ class Conversation:
         """Goes back to just before the user's latest `turns` turns."""
         said = self.latest_turns("user", turns)
         if len(said) < turns:
-            raise StoreError(
+            raise InputError(
                 f"This conversation has only {len(said)} of your turns to go back over."
             )
         self.go_to(self.id, said[-1].parent)

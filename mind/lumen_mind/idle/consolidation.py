@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from lumen_common import Cancelled
-from lumen_common.errors import StoreError, setbacks
+from lumen_common.errors import EchoError, setbacks
 from lumen_memory.backup import Upkeep, back_up_if_due
 from lumen_memory.forget import scrub
 from lumen_memory.mirror import refresh_mirror, take_in_edits
@@ -42,7 +42,7 @@ class Consolidator:
         self._problems: list[str] = []
 
     def close(self) -> None:
-        with suppress(StoreError):  # the files are a convenience
+        with suppress(EchoError):  # the files are a convenience
             refresh_mirror(self._store)
 
     def take_in_edits(self) -> list[str]:

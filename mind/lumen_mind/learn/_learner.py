@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from lumen_common.dates import made_absolute
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_common.text import content_words, folded, sentences
 from lumen_memory.search import facts_about
 from lumen_memory.store import (
@@ -58,7 +58,7 @@ class Learner:
             else:
                 self.learn(entry)
         except Exception as error:
-            if not isinstance(error, StoreError):  # a bug must not stop every later turn
+            if not isinstance(error, EchoError):  # a bug must not stop every later turn
                 mark_learned(self._store, waiting)
             raise
         return waiting is not None

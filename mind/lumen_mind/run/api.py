@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Self
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_common.home import find_home
 from lumen_memory.forget import erase, plan_for_text
 from lumen_memory.mirror import refresh_mirror
@@ -83,7 +83,7 @@ class Echo:
     def remember(self, text: str) -> list[Fact]:
         """Stores the text as the user's words, and returns the facts that it added."""
         if not text.strip():
-            raise StoreError("There is nothing to remember: the text is empty.")
+            raise InputError("There is nothing to remember: the text is empty.")
         entry = append(
             self._store, f"{NOTES}:{self._store.clock.now():%Y-%m-%d}", None, "user", text
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lumen_common import Cancelled, never, say
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_memory.store import drop_unspoken, has_entries, storable
 from lumen_mind.dialogue import Announcement, Event, Reply, Token
 from lumen_mind.faculties import Faculties
@@ -42,7 +42,7 @@ class Mind(Faculties):
         self.session.being_spoken = self.settled_at = None
         try:
             if not (text := storable(text)).strip():
-                raise StoreError("The message is empty.")
+                raise InputError("The message is empty.")
             yield from self.catching_up.before_a_turn()
             if is_command(text) and by_link:
                 reply = say(self.window.opening.language, "house.only_at_the_desk")

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from lumen_common import Cancelled
-from lumen_common.errors import DamagedError, StoreError
+from lumen_common.errors import DamagedError, EchoError
 from lumen_mind.dialogue import Announcement, Event, Failure, Forgot, Ready, Reply
 from lumen_mind.run.mind import Mind
 from lumen_models import ModelError
@@ -175,7 +175,7 @@ class Runner:
 
 
 def _explain(error: Exception) -> str:
-    if isinstance(error, StoreError | ModelError):
+    if isinstance(error, EchoError | ModelError):
         return str(error)
     _log.debug("unexpected failure", exc_info=error)
     return f"Echo hit a bug ({error!r}). Your memory is safe; LUMEN_DEBUG=1 shows where it is."

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError, NotFoundError
 from lumen_common.text import shortened
 from lumen_memory.store import (
     INSTRUCTION,
@@ -71,12 +71,12 @@ def run_command(mind: Faculties, line: str, change_model: Callable[[str], None])
             return "\n".join(_tree(mind)) or "This conversation has no turns yet."
         case "/new" | "/rewind" | "/fork" | "/resume" as move:
             return _move(mind, move, argument)
-    raise StoreError(f"There is no command {shortened(name, 30)}. /help lists them.")
+    raise NotFoundError(f"There is no command {shortened(name, 30)}. /help lists them.")
 
 
 def _number(argument: str, most: int) -> int:
     if not (argument.isascii() and argument.isdigit() and 1 <= int(argument[:6]) <= most):
-        raise StoreError(f"Give a number from 1 to {most}, not {shortened(argument, 20)!r}.")
+        raise InputError(f"Give a number from 1 to {most}, not {shortened(argument, 20)!r}.")
     return int(argument)
 
 
@@ -112,7 +112,9 @@ def _move(mind: Faculties, command: str, argument: str) -> str:
                 "select id, conversation from entries where id between ?1 and ?1 || '~'", [argument]
             )
             if len(rows) != 1:
-                raise StoreError(f"No single turn has the id {shortened(argument, 40)}. See /tree.")
+                raise NotFoundError(
+                    f"No single turn has the id {shortened(argument, 40)}. See /tree."
+                )
             conversation.go_to(rows[0]["conversation"], rows[0]["id"])
         else:
             chosen = recent[_number(argument, len(recent)) - 1].id.removeprefix("conversation:")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from lumen_common.errors import StoreError, explained
+from lumen_common.errors import BusyError, explained
 
 
 def claim_home(home: Path) -> BaseFileLock:
@@ -14,7 +14,7 @@ def claim_home(home: Path) -> BaseFileLock:
         try:
             lock.acquire(timeout=0.5)
         except Timeout:
-            raise StoreError(
+            raise BusyError(
                 f"Another Echo is running on {home}. Stop it, or set LUMEN_HOME to another folder."
             ) from None
     return lock

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_common.settings import load_section
 from lumen_device.mocks import exchange_frame
 from lumen_device.mocks.board import MockBoard
@@ -103,7 +103,7 @@ def test_each_absence_is_reported_once_and_a_replugged_panel_lights_again(board,
 @pytest.mark.parametrize("line", ['controller = "st7735"', 'bus = "usb"', "offset = 9"])
 def test_a_bad_setting_is_named(home, line):
     (home / "settings.toml").write_text(f"[screen]\n{line}")
-    with pytest.raises(StoreError, match=line.split()[0]):
+    with pytest.raises(EchoError, match=line.split()[0]):
         load_section(home, "screen", ScreenSettings)
 
 

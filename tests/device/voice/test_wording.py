@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_device.voice import VoiceSettings
 from lumen_device.voice.clauses import LONGEST, Clauses
 from lumen_device.voice.mouth import Speech
@@ -142,5 +142,5 @@ def test_quiet_hours_may_span_midnight():
 )
 def test_a_bad_setting_is_named(home, line):
     (home / "settings.toml").write_text(f"[voice]\n{line}")
-    with pytest.raises(StoreError, match=line.split()[0]):
+    with pytest.raises(EchoError, match=line.split()[0]):
         voice_settings(home)

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from lumen_common.clock import Clock
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_memory.backup import Upkeep, upkeep
 from lumen_memory.forget import scrubbing
 from lumen_memory.store import SYNCED, backup_steps, backups, edit_card, list_backups, list_cards
@@ -94,7 +94,7 @@ def test_a_nearly_full_disk_is_left_to_new_turns(memory, home, monkeypatch):
     usage = shutil.disk_usage(home)._replace(free=backups.SPARE_BYTES - 1)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
     keeper = Upkeep(memory)
-    with pytest.raises(StoreError, match="too full for a backup"):
+    with pytest.raises(EchoError, match="too full for a backup"):
         keeper.step()
     assert not keeper.step() and list_backups(home) == []
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from lumen_common import never
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_common.home import write_privately
 from lumen_memory.backup import recover
 from lumen_memory.forget import scrub
@@ -82,7 +82,7 @@ def test_a_forgetting_that_runs_out_of_room_is_finished_later(memory, home, file
     memory.query("pragma wal_checkpoint(truncate)")
     limit_files(memory.size() // 2)
     try:
-        with pytest.raises(StoreError, match=r"It is erased, but traces remain.*full"):
+        with pytest.raises(EchoError, match=r"It is erased, but traces remain.*full"):
             memory.forget("quince77")
     finally:
         limit_files(NO_LIMIT)
@@ -96,7 +96,7 @@ def test_a_recovery_that_runs_out_of_room_changes_nothing(memory, home):
     (home / "memory.db").write_bytes(damaged)
     limit_files(len(damaged) // 2)
     try:
-        with pytest.raises(StoreError, match="full"):
+        with pytest.raises(EchoError, match="full"):
             recover(home)
     finally:
         limit_files(NO_LIMIT)

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from lumen_common.errors import DamagedError, StoreError
+from lumen_common.errors import DamagedError, EchoError
 from lumen_memory.backup import check_memory, recover
 from lumen_memory.forget import bury_cuts, plan_for_text, scrub
 from lumen_memory.search import Searcher
@@ -153,7 +153,7 @@ def test_a_forgetting_that_the_damage_stopped_is_finished(memory, home, files_ho
 
 def test_recovery_waits_until_the_memory_is_closed(memory, home, monkeypatch):
     monkeypatch.setattr(sharing, "PATIENCE_S", 0)
-    with pytest.raises(StoreError, match="Stop Echo"):
+    with pytest.raises(EchoError, match="Stop Echo"):
         recover(home)
 
 

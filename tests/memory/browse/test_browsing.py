@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_memory.browse import address_of
 from lumen_memory.browse.lookup import find
 from lumen_memory.search import Searcher, update_index
@@ -89,7 +89,7 @@ def test_remembered_text_cannot_drive_the_terminal(store, command):
 )
 def test_a_wrong_address_says_why(filled, address, cause):
     append(filled, "c", None, "user", "A year on.")
-    with pytest.raises(StoreError, match=cause):
+    with pytest.raises(EchoError, match=cause):
         find(filled, address)
 
 

@@ -16,7 +16,7 @@ import pytest
 import zeroconf
 from click.testing import CliRunner
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_common.settings import save_setting
 from lumen_device.serving import start_if_enabled
 from lumen_host.commands.main import lumen_host
@@ -159,7 +159,7 @@ def test_the_device_listens_only_once_sync_is_on(device, laptop):
         save_setting(device.home, "sync", key, value)
     with closing(start_if_enabled(device.home, codes.append)) as server:
         devices.pair(laptop.home, [server.url], codes.pop())
-        with pytest.raises(StoreError, match="Can't listen"):
+        with pytest.raises(EchoError, match="Can't listen"):
             SyncServer(device.home, LOOPBACK, server.port)
     start_if_enabled(device.home, codes.append).close()
     assert codes == []

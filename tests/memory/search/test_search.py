@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_memory.search import Searcher, postings, update_index
 from lumen_memory.store import add_entry, add_fact, amend_fact, edit_card, get_card, update_card
 
@@ -92,7 +92,7 @@ def test_exclude_limit_and_kinds(store, search, talk):
     add_entry(store, replace(told[0], id="a tool's", kind="tool"))
     assert len(search("plum", limit=2)) == 2
     assert {hit.ref for hit in search("plum", exclude={told[0].id})} == {e.id for e in told[1:]}
-    with pytest.raises(StoreError, match="no kind 'turns'"):
+    with pytest.raises(EchoError, match="no kind 'turns'"):
         search("plum", kinds=["turns"])
 
 

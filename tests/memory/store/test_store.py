@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from lumen_common.clock import Clock
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_common.settings import load_section, save_setting
 from lumen_memory.forget import erase, plan_for_text
 from lumen_memory.search import update_index
@@ -78,20 +78,20 @@ def test_a_short_word_is_forgotten_only_as_a_word(store):
 def test_a_full_disk_is_named_and_loses_nothing(store):
     append(store, "talk", None, "user", "kept")
     store.query(f"pragma max_page_count = {store.value('pragma page_count')}")
-    with pytest.raises(StoreError, match="is full"):
+    with pytest.raises(EchoError, match="is full"):
         append(store, "talk", None, "user", "x" * 90_000)
     assert texts(store) == ["kept"]
 
 
 def test_a_locked_database_is_named(store):
     store.query("pragma busy_timeout = 10")
-    with Store(store.home) as other, other.transaction(), pytest.raises(StoreError, match="locked"):
+    with Store(store.home) as other, other.transaction(), pytest.raises(EchoError, match="locked"):
         append(store, "talk", None, "user", "hello")
 
 
 def test_a_damaged_database_is_left_as_it_is(home):
     (home / "memory.db").write_bytes(garbage := b"not a database" * 400)
-    with pytest.raises(StoreError, match="damaged"):
+    with pytest.raises(EchoError, match="damaged"):
         Store(home)
     assert (home / "memory.db").read_bytes() == garbage
 
@@ -99,7 +99,7 @@ def test_a_damaged_database_is_left_as_it_is(home):
 def test_a_newer_format_is_refused(home):
     Store(home).close()
     sqlite3.connect(home / "memory.db").execute("pragma user_version = 99").connection.close()
-    with pytest.raises(StoreError, match="Update Echo"):
+    with pytest.raises(EchoError, match="Update Echo"):
         Store(home)
 
 
@@ -114,7 +114,7 @@ class Sample:
 )
 def test_a_bad_setting_is_named(home, text, cause):
     (home / "settings.toml").write_text(text)
-    with pytest.raises(StoreError, match=cause):
+    with pytest.raises(EchoError, match=cause):
         load_section(home, "a", Sample)
 
 

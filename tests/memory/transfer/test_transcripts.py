@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_memory.forget import scrub
 from lumen_memory.merge import merge_rows
 from lumen_memory.store import SYNCED, add_fact, all_turns, append, current_facts, plain_claim
@@ -143,7 +143,7 @@ def test_an_undo_takes_one_import_with_what_was_learned(store, bring, chat, file
     assert texts(store) == [line["text"] for line in chat[2:]]
     assert not current_facts(store) and not files_holding("oboe")
     assert [(past.id, past.name) for past in past_imports(store)] == [(second.batch, "b.jsonl")]
-    with pytest.raises(StoreError, match="no import"):
+    with pytest.raises(EchoError, match="no import"):
         undo_import(store, first.batch)
 
 

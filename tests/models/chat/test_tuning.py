@@ -5,7 +5,7 @@ import llama_cpp
 import pytest
 from click.testing import CliRunner
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_device.commands.main import lumen
 from lumen_mind.startup import load_chat_model, speaks_chinese
 from lumen_models.catalogue import listing, locate
@@ -54,7 +54,7 @@ def test_a_tuning_is_for_its_own_model(home, chat_model, meant_for, applies):
 )
 def test_a_bad_tuning_is_named(home, line):
     (home / "settings.toml").write_text(f"[tuning]\n{line}\n")
-    with pytest.raises(StoreError, match=rf"\[tuning\].*{line.split()[0]}"):
+    with pytest.raises(EchoError, match=rf"\[tuning\].*{line.split()[0]}"):
         load_chat_model(home, "smollm2-135m")
 
 

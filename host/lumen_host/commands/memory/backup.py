@@ -2,7 +2,7 @@
 
 import click
 
-from lumen_common.errors import DamagedError, StoreError
+from lumen_common.errors import DamagedError, SettingsError
 from lumen_common.settings import FILE_NAME
 from lumen_host.commands.program import Workspace
 from lumen_memory.backup import check_memory, is_sound, recovery
@@ -14,7 +14,7 @@ from lumen_memory.store import Backup, backup_steps, backups_to_keep, list_backu
 def backup(workspace: Workspace) -> None:
     """Make a backup now, in place of the oldest. An idle Echo does so by itself."""
     if not backups_to_keep(workspace.home):
-        raise StoreError(f"Backups are off. Raise keep under [backups] in {FILE_NAME}.")
+        raise SettingsError(f"Backups are off. Raise keep under [backups] in {FILE_NAME}.")
     list(backup_steps(workspace.store))
     click.echo(f"Backed up to {list_backups(workspace.home)[0].path}.")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import click
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import InputError
 from lumen_common.text import Folded, printable
 from lumen_host.commands.program import Workspace
 from lumen_memory.browse import Node, lookup
@@ -90,7 +90,7 @@ def grep(workspace: Workspace, text: str, address: str, regex: bool) -> None:
     try:
         pattern = re.compile(text if regex else re.escape(Folded(text).text), re.IGNORECASE)
     except re.error as error:
-        raise StoreError(f"That is no regular expression: {error}. Leave out --regex.") from None
+        raise InputError(f"That is no regular expression: {error}. Leave out --regex.") from None
     found = False
     for where, words in lookup.grep(_find(workspace, address), pattern):
         found = True

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from lumen_common.errors import StoreError, explained
+from lumen_common.errors import InputError, explained
 from lumen_common.text import counted, printable
 from lumen_host.commands.program import Workspace, print_json
 from lumen_host.commands.progress import Progress
@@ -44,7 +44,7 @@ def import_(workspace: Workspace, files: tuple[Path, ...], dry_run: bool) -> Non
         update_index(workspace.store, workspace.embedder, progress=embedding)
         progress.clear()
     if failures:
-        raise StoreError(printable("\n".join(failures)))
+        raise InputError(printable("\n".join(failures)))
 
 
 def _named(files: Iterable[Path]) -> dict[Path, str]:
@@ -116,7 +116,7 @@ def export(workspace: Workspace, form: str, output: Path | None) -> None:
             sys.stdout.buffer.writelines(pieces)
         return
     if output.exists():
-        raise StoreError(f"{output} exists already. Remove it, or choose another name.")
+        raise InputError(f"{output} exists already. Remove it, or choose another name.")
     with explained(output):
         output.touch(mode=0o600, exist_ok=False)
         try:

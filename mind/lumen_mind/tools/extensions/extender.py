@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_memory.search import Embedder
 from lumen_memory.store import Store
 from lumen_mind.dialogue import Answer, Turn
@@ -63,7 +63,7 @@ class Extender:
 
         try:
             configs = read_servers(store.home)
-        except StoreError as error:
+        except EchoError as error:
             self._skills.problems.append(str(error))
             return None
         return Servers(configs, lambda tool: self._relevance.learn(_described(tool)))

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from lumen_common import Cancelled, never
-from lumen_common.errors import StoreError, explained
+from lumen_common.errors import SettingsError, explained
 from lumen_common.text import printable
 from lumen_mind.tools.extensions.loop import Tool
 from lumen_mind.tools.extensions.scripts import ToolError
@@ -35,10 +35,10 @@ def read_servers(home: Path) -> dict[str, Config]:
         with explained(path):
             servers = dict(json.loads(path.read_bytes())["mcpServers"])
     except (ValueError, KeyError, TypeError):
-        raise StoreError(f'{path} must be JSON with an "mcpServers" object. Mend it.') from None
+        raise SettingsError(f'{path} must be JSON with an "mcpServers" object. Mend it.') from None
     for name, config in servers.items():
         if not isinstance(config, dict) or not (config.get("command") or config.get("url")):
-            raise StoreError(f'The server {name} in {path} needs a "command" or a "url".')
+            raise SettingsError(f'The server {name} in {path} needs a "command" or a "url".')
     return servers
 
 

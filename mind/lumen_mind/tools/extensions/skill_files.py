@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from lumen_common.errors import StoreError, explained
+from lumen_common.errors import EchoError, InputError, explained
 from lumen_common.text import encoding_of
 from lumen_memory.store import Store
 
@@ -58,7 +58,7 @@ def find_skills(home: Path) -> tuple[dict[str, Skill], list[str]]:
     for folder in skill_folders(home):
         try:
             skills[folder.name] = _load(folder)
-        except StoreError as error:
+        except EchoError as error:
             problems.append(f"The skill {folder.name} was skipped: {error}")
     return skills, problems
 
@@ -77,7 +77,7 @@ def set_trust(store: Store, skill: Skill, trusted: bool) -> None:
 def read_text(path: Path) -> str:
     with explained(path):
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise StoreError(f"{path.name} is larger than {MAX_FILE_BYTES:,} bytes.")
+            raise InputError(f"{path.name} is larger than {MAX_FILE_BYTES:,} bytes.")
         content = path.read_bytes()
     try:
         text = content.decode("utf-8-sig")
@@ -88,9 +88,9 @@ def read_text(path: Path) -> str:
 
 def _parts(folder: Path) -> tuple[str, str]:
     if not (folder / "SKILL.md").is_file():
-        raise StoreError("it has no SKILL.md.")
+        raise InputError("it has no SKILL.md.")
     if not (match := _FRONT_MATTER.match(read_text(folder / "SKILL.md"))):
-        raise StoreError("its SKILL.md does not start with front matter between --- lines.")
+        raise InputError("its SKILL.md does not start with front matter between --- lines.")
     return match[1], match[2].strip()
 
 
@@ -101,12 +101,12 @@ def _load(folder: Path) -> Skill:
         # Every value is read as text, so a skill may be called 2048 or no.
         front = yaml.load(_parts(folder)[0], yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):
-        raise StoreError("its front matter is not valid YAML.") from None
+        raise InputError("its front matter is not valid YAML.") from None
     name, description = (
         front.get(key) if isinstance(front, dict) else None for key in ("name", "description")
     )
     if name != folder.name or len(folder.name) > 64 or not re.fullmatch(NAME, folder.name):
-        raise StoreError("its name must be its folder's, in lowercase letters, digits and hyphens.")
+        raise InputError("its name must be its folder's, in lowercase letters, digits and hyphens.")
     if not isinstance(description, str) or not 0 < len(description.strip()) <= 1024:
-        raise StoreError("its description must have 1 to 1,024 characters.")
+        raise InputError("its description must have 1 to 1,024 characters.")
     return Skill(folder.name, " ".join(description.split()), folder)

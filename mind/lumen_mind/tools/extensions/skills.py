@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_common.text import shortened, terms
 from lumen_memory.search import Embedder
 from lumen_memory.store import Store
@@ -119,7 +119,7 @@ class Skills:
     def _references(skill: Skill, body: str) -> Iterator[str]:
         for name in dict.fromkeys(match[1] or match[2] for match in _LINK.finditer(body)):
             if path := skill.file(name):
-                with suppress(StoreError):  # a picture, say
+                with suppress(EchoError):  # a picture, say
                     yield from _lines(read_text(path), path.suffix == ".csv")
 
     def _select(

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lumen_common import Cancelled, Language, never, say
-from lumen_common.errors import StoreError
+from lumen_common.errors import NetworkError
 from lumen_common.settings import load_section
 from lumen_common.text import is_chinese, printable, shortened
 
@@ -20,7 +20,7 @@ _MAX_BYTES, _MOST_SAID = 200_000, 500
 _URL = re.compile(r"https?://(?:[\w.-]+|\[[0-9A-Fa-f:]+\])(?::\d{1,5})?(?:/[\w./-]*)?")
 
 
-class HouseError(StoreError):
+class HouseError(NetworkError):
     """Home Assistant can't be used. `cause` is a key in `says/house.toml`."""
 
     def __init__(self, cause: str, status: int = 0) -> None:

@@ -10,7 +10,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import NetworkError
 from lumen_common.settings import load_section
 from lumen_common.text import printable
 
@@ -23,7 +23,7 @@ _NEWEST = 100
 _MAX_BYTES = 200_000
 
 
-class MailError(StoreError):
+class MailError(NetworkError):
     """The mail server can't be used."""
 
 

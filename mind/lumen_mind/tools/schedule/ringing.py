@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from lumen_common import say
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError
 from lumen_common.text import is_chinese
 from lumen_memory.calendars import EVENT, occurrences
 from lumen_memory.store import Store, list_records, records_version
@@ -51,7 +51,7 @@ class Ringer:
 
     def ring(self, memory: ToolMemory) -> list[str]:
         now = self._store.clock.now()
-        with suppress(StoreError):
+        with suppress(EchoError):
             self._follow_clock()
             self._mend(now)
         said = []
@@ -64,7 +64,7 @@ class Ringer:
                 said.append(_announcement(replace(reminder, when=due), now))
                 memory.rung, memory.rung_at = reminder, now
                 self._unsaved[key] = now.replace(tzinfo=None)
-            with suppress(StoreError):
+            with suppress(EchoError):
                 self._advance(reminder, now)
                 del self._unsaved[key]
         return said + self._event_alarms(memory, now)

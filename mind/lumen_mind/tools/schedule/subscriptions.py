@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from lumen_common.errors import StoreError
+from lumen_common.errors import EchoError, NetworkError
 from lumen_common.settings import load_section
 from lumen_memory.calendars import MAX_CHARACTERS, replace_calendar
 from lumen_memory.store import Store
@@ -50,14 +50,14 @@ def refresh(store: Store, url: str) -> tuple[int, list[str]]:
     try:
         with requests.get(address, headers=_HEADERS, timeout=_PATIENCE_S, stream=True) as got:
             if not got.ok:
-                raise StoreError(f"The calendar at {name} answered {got.status_code}.")
+                raise NetworkError(f"The calendar at {name} answered {got.status_code}.")
             for chunk in got.iter_content(1 << 14):
                 content += chunk
                 if len(content) > MAX_CHARACTERS or time.monotonic() > deadline:
-                    raise StoreError(f"The calendar at {name} is too large or too slow.")
+                    raise NetworkError(f"The calendar at {name} is too large or too slow.")
     except requests.RequestException as error:
         cause = type(error).__name__
-        raise StoreError(f"Can't fetch the calendar at {name} ({cause}). Check it.") from None
+        raise NetworkError(f"Can't fetch the calendar at {name} ({cause}). Check it.") from None
     return replace_calendar(store, name, content.decode("utf-8-sig", "replace"))
 
 
@@ -81,14 +81,14 @@ class Refresher:
         try:
             with Store(self._home) as store:
                 return all([self._refresh(store, url) for url in subscriptions(self._home)])  # noqa: C419
-        except StoreError:
+        except EchoError:
             return False
 
     @staticmethod
     def _refresh(store: Store, url: str) -> bool:
         try:
             refresh(store, url)
-        except StoreError as error:
+        except EchoError as error:
             logging.getLogger(__name__).info("%s", error)  # the events from before still serve
             return False
         return True
