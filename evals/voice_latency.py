@@ -18,7 +18,8 @@ import numpy as np
 from support.timed_companion import busy_share, model_parser, new_home, settled_companion
 
 from lumen_common.clock import Clock
-from lumen_device.voice import Heard, VoiceSettings
+from lumen_common.settings import VoiceSettings
+from lumen_device.voice import Heard
 from lumen_device.voice.loading import load_recognizer
 from lumen_device.voice.orders import patience
 from lumen_device.voice.speakable import speakable

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lumen_device.voice import VoiceSettings
+from lumen_common.settings import VoiceSettings
 from lumen_device.voice.listener import Listener, Woke, split_frames
 from lumen_device.voice.loading import load_listener
 from lumen_device.voice.speakable import speakable

@@ -6,6 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from lumen_common import Cancelled, Language, never
+from lumen_common.settings import ChatSettings
 from lumen_common.text import is_chinese
 from lumen_memory.search import Searcher
 from lumen_memory.store import Store, has_entries
@@ -17,14 +18,14 @@ from lumen_mind.privacy import Privacy
 from lumen_mind.recall import Answers, EventFinder, Events, Lookup, NoteFinder, RecentVectors
 from lumen_mind.reply import Warmth, Window, Writer
 from lumen_mind.session import Private, Session
-from lumen_mind.startup import chat_settings, claim_home, load_consolidation_model, load_models
+from lumen_mind.startup import claim_home, load_consolidation_model, load_models
 from lumen_mind.tools import Toolbox
 from lumen_models.catalogue import Tell
 
 
 class Faculties:
     def __init__(self, home: Path, model: str, tell: Tell) -> None:
-        pause = timedelta(minutes=chat_settings(home).pause_minutes)
+        pause = timedelta(minutes=ChatSettings.load(home).pause_minutes)
         with ExitStack() as parts:
             parts.callback(claim_home(home).release)
             self.store = store = parts.enter_context(Store(home))

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from lumen_host.link import keys, sync_settings
+from lumen_common.settings import ChatSettings, SyncSettings
+from lumen_host.link import keys
 from lumen_memory.backup import check_memory
 from lumen_memory.calendars import occurrences
 from lumen_memory.merge import answer, synchronize
@@ -26,7 +27,6 @@ from lumen_memory.store import (
     select_facts,
 )
 from lumen_memory.transfer import import_file
-from lumen_mind.startup import chat_settings
 from lumen_mind.tools.schedule import pending
 
 RELEASED = Path(__file__).with_name("released") / "format-1"
@@ -68,7 +68,7 @@ def assert_whole(store, embedder):
 def test_a_home_of_format_1(old, home, embedder):
     assert refresh_mirror(old) == [] and check_memory(home)
     assert_whole(old, embedder)
-    assert (chat_settings(home).pause_minutes, sync_settings(home).port) == (45, 7400)
+    assert (ChatSettings.load(home).pause_minutes, SyncSettings.load(home).port) == (45, 7400)
     assert [laptop.name for laptop in keys.pairings(home, keys.Laptop)] == ["study"]
     assert [device.token for device in keys.pairings(home, keys.Device)] == ["sample"]
 

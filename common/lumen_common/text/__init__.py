@@ -5,6 +5,7 @@ from lumen_common.text.outside import SAMPLE_BYTES, UNICODE, encoding_of, printa
 from lumen_common.text.words import (
     FUNCTION_WORDS,
     HAN,
+    MAIL_ADDRESS,
     PAST_VERB,
     bare,
     content_words,
@@ -20,7 +21,7 @@ from lumen_common.text.words import (
 )
 
 __all__ = [
-    "FUNCTION_WORDS", "HAN", "PAST_VERB", "SAMPLE_BYTES", "UNICODE", "Folded", "bare",
-    "content_words", "counted", "encoding_of", "folded", "is_chinese", "is_han", "printable",
-    "sentences", "shortened", "stem", "terms", "units",
+    "FUNCTION_WORDS", "HAN", "MAIL_ADDRESS", "PAST_VERB", "SAMPLE_BYTES", "UNICODE", "Folded",
+    "bare", "content_words", "counted", "encoding_of", "folded", "is_chinese", "is_han",
+    "printable", "sentences", "shortened", "stem", "terms", "units",
 ]  # fmt: skip

@@ -8,6 +8,7 @@ from functools import lru_cache
 import Stemmer
 
 HAN = "\u3400-\u9fff"
+MAIL_ADDRESS = re.compile(r"[A-Za-z0-9][A-Za-z0-9._%+'-]{0,63}@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+")
 _UNITS = re.compile(rf"[{HAN}]+|[^\W{HAN}_]+(?:'[a-z]+)?")
 _SENTENCE = re.compile(
     r"\S.*?(?:[。！？；]+[”」]?|(?<!\b[A-Z])(?<!\b[DM][rs])(?<!\bMrs)(?<!\bSt)[.!?][\"”)]?(?=\s"

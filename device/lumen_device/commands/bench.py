@@ -27,13 +27,14 @@ if TYPE_CHECKING:
 @click.pass_obj
 def bench(workspace: Workspace, quantizations: tuple[str, ...], dry_run: bool) -> None:
     """Find the quickest way to run the chat model on this machine, and keep it."""
-    from lumen_mind.startup import chat_settings, claim_home, is_url, locate_chat_model
+    from lumen_common.settings import ChatSettings
+    from lumen_mind.startup import claim_home, is_url, locate_chat_model
     from lumen_models.chat import quickest, tune
 
     home = workspace.home
     lock = claim_home(home)  # a running Echo would spoil the timings
     try:
-        settings = chat_settings(home)
+        settings = ChatSettings.load(home)
         chosen, item = locate_chat_model(home, workspace.model)
         others = _fetch_others(item, quantizations)
         click.echo(f"Timing {chosen.stem}, in tokens a second. Leave the machine alone meanwhile.")

@@ -13,23 +13,22 @@ import click
 from lumen_common import machine
 from lumen_common.clock import Clock
 from lumen_common.errors import DiskFullError, EchoError
-from lumen_common.settings import load_section
+from lumen_common.settings import (
+    ChatSettings,
+    KeySettings,
+    ScreenSettings,
+    ServerSettings,
+    check_settings,
+)
 from lumen_device.companion import open_button
-from lumen_device.keys import KeySettings, UsbKeyboards, cardkb_keys
+from lumen_device.keys import UsbKeyboards, cardkb_keys
 from lumen_device.parts import Hardware, PartError, find_hardware
-from lumen_device.screen import ScreenSettings, View, draw, open_panel
+from lumen_device.screen import View, draw, open_panel
 from lumen_device.voice import check_voice
 from lumen_host.commands import Workspace
 from lumen_memory.backup import check_memory
 from lumen_memory.store import Store
-from lumen_mind.startup import (
-    chat_settings,
-    is_url,
-    load_chat_model,
-    load_embedder,
-    server_at,
-    server_settings,
-)
+from lumen_mind.startup import is_url, load_chat_model, load_embedder, server_at
 from lumen_mind.tools import doubt_clock
 from lumen_mind.understand import load_readers
 from lumen_models import ModelError
@@ -60,6 +59,7 @@ def doctor(workspace: Workspace) -> None:
 
 
 def examine(home: Path, model: str, hardware: Hardware | None) -> Iterator[Finding]:
+    yield _try("settings", lambda: _settings(home))
     yield _try("memory", lambda: _memory(home))
     yield _try("clock", lambda: _clock(home))
     yield _try("chat model", lambda: _chat_model(home, model))
@@ -107,6 +107,11 @@ def _require(wanted: object) -> None:
         raise PartError("Switched off", "in settings.toml.", optional=True)
 
 
+def _settings(home: Path) -> str:
+    check_settings(home)
+    return "Every setting is known, and within its bounds."
+
+
 def _memory(home: Path) -> str:
     turns = check_memory(home)
     if (free := shutil.disk_usage(home).free // 10**6) < _LEAST_FREE_MB:
@@ -130,14 +135,14 @@ def _require_fetched(choice: str, kind: str) -> str:
 
 
 def _chat_model(home: Path, model: str) -> str:
-    local = (name for name in (model, chat_settings(home).model) if name and not is_url(name))
+    local = (name for name in (model, ChatSettings.load(home).model) if name and not is_url(name))
     name = _require_fetched(next(local, ""), "chat")
     load_chat_model(home, name).close()
     return f"{name} loads."
 
 
 def _server_address(home: Path, model: str) -> str:
-    choices = (model, server_settings(home).url, chat_settings(home).model)
+    choices = (model, ServerSettings.load(home).url, ChatSettings.load(home).model)
     return next(filter(is_url, choices), "")
 
 
@@ -156,7 +161,7 @@ def _model_server(home: Path, model: str) -> str:
 
 
 def _embedding(home: Path) -> str:
-    name = _require_fetched(chat_settings(home).embedding, "embedding")
+    name = _require_fetched(ChatSettings.load(home).embedding, "embedding")
     load_embedder(home)
     return f"{name} loads."
 
@@ -177,7 +182,7 @@ def _power() -> str:
 
 
 def _screen(home: Path, hardware: Hardware) -> str:
-    settings = load_section(home, "screen", ScreenSettings)
+    settings = ScreenSettings.load(home)
     _require(settings.bus != "none")
     with closing(open_panel(settings, hardware)) as panel:
         card = draw(View("code", code="你好 Echo", lines=("Screen test", settings.controller)))
@@ -192,19 +197,19 @@ def _screen(home: Path, hardware: Hardware) -> str:
 
 
 def _keyboard(home: Path, hardware: Hardware) -> str:
-    _require(load_section(home, "keys", KeySettings).usb)
+    _require(KeySettings.load(home).usb)
     with closing(UsbKeyboards(hardware)) as keyboards:
         return ", ".join(keyboards.names())
 
 
 def _cardkb(home: Path, hardware: Hardware) -> str:
-    _require(load_section(home, "keys", KeySettings).cardkb)
+    _require(KeySettings.load(home).cardkb)
     with cardkb_keys(hardware, lambda key: None):
         return "It answers."
 
 
 def _button(home: Path, hardware: Hardware) -> str:
-    _require(pin := load_section(home, "keys", KeySettings).button)
+    _require(pin := KeySettings.load(home).button)
     with open_button(hardware, pin) as button:
         if button.is_pressed:
             raise PartError(

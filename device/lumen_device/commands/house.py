@@ -6,10 +6,9 @@ from dataclasses import asdict
 import click
 
 from lumen_common.home import write_privately
-from lumen_common.settings import save_setting
-from lumen_device.serving import WyomingSettings
+from lumen_common.settings import HomeAssistantSettings, WyomingSettings, save_setting
 from lumen_host.commands import Workspace
-from lumen_mind.tools.house import TOKEN_FILE, HomeAssistant, HomeAssistantSettings
+from lumen_mind.tools.house import TOKEN_FILE, HomeAssistant
 
 
 @click.group("home-assistant")
@@ -22,10 +21,7 @@ def home_assistant() -> None:
 @click.pass_obj
 def set_up_passing(workspace: Workspace, url: str) -> None:
     """Ask for a long-lived access token, try it, and start passing requests on."""
-    try:
-        settings = HomeAssistantSettings(url)
-    except ValueError as error:
-        raise click.BadParameter(str(error)) from None
+    settings = HomeAssistantSettings.checked(url=url)
     token = click.prompt("Token", hide_input=True) if sys.stdin.isatty() else sys.stdin.readline()
     HomeAssistant(settings, token).check()
     write_privately(workspace.home / TOKEN_FILE, token.strip())
@@ -53,10 +49,7 @@ def wyoming() -> None:
 @click.pass_obj
 def set_up_link(workspace: Workspace, host: str, port: int) -> None:
     """Answer one host, from Echo's next start. Whoever uses that host can ask what Echo knows."""
-    try:
-        settings = WyomingSettings(host or "?", port)
-    except ValueError as error:
-        raise click.BadParameter(str(error)) from None
+    settings = WyomingSettings.checked(host=host or "?", port=port)
     for key, value in asdict(settings).items():
         save_setting(workspace.home, "wyoming", key, value)
     click.echo(

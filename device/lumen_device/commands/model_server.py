@@ -7,15 +7,8 @@ from pathlib import Path
 import click
 
 from lumen_common.home import write_privately
-from lumen_common.settings import save_setting
-from lumen_mind.startup import (
-    SERVER_KEY_FILE,
-    chat_settings,
-    is_url,
-    server_at,
-    server_settings,
-    what_is_sent,
-)
+from lumen_common.settings import ChatSettings, ServerSettings, save_setting
+from lumen_mind.startup import SERVER_KEY_FILE, is_url, server_at, what_is_sent
 from lumen_models import ModelError
 from lumen_models.chat import ServerChat, ServerError
 
@@ -24,7 +17,7 @@ _FIRST_REPLY_S = 120  # a server may have to load its model first
 
 def set_up(home: Path, url: str, use: str, has_key: bool) -> None:
     """Changes nothing unless the server answers."""
-    server, earlier = server_at(home, url), server_settings(home).url
+    server, earlier = server_at(home, url), ServerSettings.load(home).url
     if has_key:
         key = click.prompt("Key", hide_input=True) if sys.stdin.isatty() else sys.stdin.readline()
         server = replace(server, key=key.strip())
@@ -45,14 +38,14 @@ def set_up(home: Path, url: str, use: str, has_key: bool) -> None:
 
 def turn_off(home: Path) -> None:
     (home / SERVER_KEY_FILE).unlink(missing_ok=True)
-    if server_settings(home).url:
+    if ServerSettings.load(home).url:
         save_setting(home, "model_server", "url", "")
-    if is_url(chat_settings(home).model):
+    if is_url(ChatSettings.load(home).model):
         save_setting(home, "chat", "model", "")
 
 
 def show(home: Path) -> None:
-    settings, model = server_settings(home), chat_settings(home).model
+    settings, model = ServerSettings.load(home), ChatSettings.load(home).model
     uses = [(settings.url, settings.use)] if settings.url else []
     if is_url(model) and (not settings.url or settings.use == "consolidation"):
         uses.append((model, "replies"))

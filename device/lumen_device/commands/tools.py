@@ -9,7 +9,7 @@ import click
 
 from lumen_common.errors import NetworkError, NotFoundError
 from lumen_common.home import write_privately
-from lumen_common.settings import save_setting
+from lumen_common.settings import CalendarSettings, MailSettings, save_setting
 from lumen_common.text import printable
 from lumen_device.commands.house import home_assistant, wyoming
 from lumen_host.commands import Workspace, print_json
@@ -17,7 +17,7 @@ from lumen_memory.calendars import export_calendar, replace_calendar
 from lumen_memory.store import list_records, remove_record
 from lumen_mind.tools import rule_name
 from lumen_mind.tools.extensions import find_skills, is_trusted, set_trust
-from lumen_mind.tools.mail import PASSWORD_FILE, Mailbox, MailSettings
+from lumen_mind.tools.mail import PASSWORD_FILE, Mailbox
 from lumen_mind.tools.schedule import pending, subscriptions
 
 
@@ -61,10 +61,7 @@ def calendar() -> None:
 def subscribe(workspace: Workspace, url: str) -> None:
     """Fetch the calendar at URL now, and every six hours from Echo's next start."""
     known = subscriptions.subscriptions(workspace.home)
-    try:
-        subscriptions.CalendarSettings([url])
-    except ValueError as error:
-        raise click.BadParameter(str(error)) from None
+    CalendarSettings.checked(subscriptions=[url])
     added, problems = subscriptions.refresh(workspace.store, url)
     save_setting(workspace.home, "calendar", "subscriptions", list(dict.fromkeys([*known, url])))
     for problem in problems:
@@ -105,10 +102,7 @@ def mail() -> None:
 @click.pass_obj
 def setup(workspace: Workspace, address: str, imap: str, smtp: str, user: str) -> None:
     """Ask for the password, try it on the inbox, and turn mail on."""
-    try:
-        settings = MailSettings(address, user, imap, smtp)
-    except ValueError as error:
-        raise click.BadParameter(str(error)) from None
+    settings = MailSettings.checked(address=address, user=user, imap=imap, smtp=smtp)
     stdin = sys.stdin
     password = click.prompt("Password", hide_input=True) if stdin.isatty() else stdin.readline()
     password = password.rstrip("\r\n")

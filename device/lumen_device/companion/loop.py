@@ -18,14 +18,15 @@ from contextlib import (
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from lumen_common.clock import Clock
 from lumen_common.errors import EchoError
-from lumen_common.settings import Section, load_section
+from lumen_common.settings import KeySettings, ScreenSettings, Section
 from lumen_device.companion.button import ButtonMoved, Gestures, button_moves
 from lumen_device.companion.console import BEAT_S, Console
 from lumen_device.companion.terminal import Terminal, has_terminal, open_terminal
-from lumen_device.keys import Key, KeySettings, cardkb_keys, dictionary, usb_keys
+from lumen_device.keys import Key, cardkb_keys, dictionary, usb_keys
 from lumen_device.parts import (
     Hardware,
     Health,
@@ -34,7 +35,7 @@ from lumen_device.parts import (
     in_desktop_session,
     keep_running,
 )
-from lumen_device.screen import Oled, ScreenSettings, draw
+from lumen_device.screen import Oled, draw
 from lumen_device.serving import SyncServer, serving, start_if_enabled, turn_on
 from lumen_device.voice import Hearing, Sound, Voice, VoiceNotice
 from lumen_host.link import CODE_LIFETIME_S
@@ -56,6 +57,7 @@ _PATIENCE_S = 5  # for a part to stop
 _READING_S = 30  # that a fatal failure stays on the OLED
 _SCROLLING = ("pageup", "pagedown", "left", "right")
 
+_Section = TypeVar("_Section", bound=Section)
 _Connect = Callable[[], AbstractContextManager[Callable[[], object]]]
 
 
@@ -102,8 +104,8 @@ class Companion:
         self._streaming, self._posting = False, threading.Lock()
         self._model = model
         self._stopping, self._wants_code = threading.Event(), threading.Event()
-        self._screen_settings = self._settings("screen", ScreenSettings)
-        self._key_settings = self._settings("keys", KeySettings)
+        self._screen_settings = self._settings(ScreenSettings)
+        self._key_settings = self._settings(KeySettings)
         self.console = Console(
             self._screen_settings.blank_minutes, pinyin=self._key_settings.pinyin
         )
@@ -161,10 +163,10 @@ class Companion:
         # Before it is ready it may be minutes into a download, and has nothing to save.
         closer.join(None if self.console.ready else _PATIENCE_S)
 
-    def _settings(self, name: str, shape: type[Section]) -> Section:
+    def _settings(self, shape: type[_Section]) -> _Section:
         """A slip in the settings must not darken the one screen that can tell of it."""
         try:
-            return load_section(self._home, name, shape)
+            return shape.load(self._home)
         except EchoError as error:
             self._tell(f"{error} Using the defaults.")
             return shape()

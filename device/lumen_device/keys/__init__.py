@@ -11,12 +11,11 @@ if TYPE_CHECKING:
     from lumen_device.keys.key import WITH_CONTROL, Key, KeyName
     from lumen_device.keys.layout import CHARACTERS, EV_KEY, LEFT_SHIFT, NAMED
     from lumen_device.keys.pinyin import dictionary
-    from lumen_device.keys.settings import KeySettings
     from lumen_device.keys.usb import UsbKeyboards, usb_keys
 
 __all__ = [
     "CHARACTERS", "EV_KEY", "LEFT_SHIFT", "NAMED", "WITH_CONTROL", "Composer", "Editor", "Key",
-    "KeyName", "KeySettings", "UsbKeyboards", "cardkb_keys", "dictionary", "usb_keys",
+    "KeyName", "UsbKeyboards", "cardkb_keys", "dictionary", "usb_keys",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

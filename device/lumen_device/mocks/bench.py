@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
+from lumen_common.settings import VoiceSettings
 from lumen_device.companion import Companion
 from lumen_device.mocks.board import MockBoard
-from lumen_device.voice import Playback, Sound, Take, VoiceSettings
+from lumen_device.voice import Playback, Sound, Take
 
 
 class _NoSound:

@@ -4,8 +4,9 @@ from contextlib import closing
 
 from PIL import Image
 
+from lumen_common.settings import ScreenSettings
 from lumen_device.mocks.board import MockBoard
-from lumen_device.screen import USER, Panel, ScreenSettings, Scrollback, View, draw
+from lumen_device.screen import USER, Panel, Scrollback, View, draw
 
 
 def exchange_frame(heard: str, reply: str) -> Image.Image:

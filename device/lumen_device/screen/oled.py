@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,40 +11,13 @@ from luma.core.interface.serial import i2c, spi
 from luma.oled.device import sh1106, ssd1306
 from PIL import Image
 
+from lumen_common.settings import ScreenSettings
 from lumen_device.parts import RETRY_S, Hardware, Health, PartError, Report
 from lumen_device.screen.view import WIDTH
 
 _NO_OPERATION, _SET_COLUMNS, _SET_PAGES, _GO_TO_PAGE, _HIGH_COLUMN = 0xE3, 0x21, 0x22, 0xB0, 0x10
 # A whole frame holds the I2C bus for 25 ms, so a key or a blink sends only its own 8-row pages.
 _FEW_PAGES = 4
-
-
-@dataclass(frozen=True)
-class ScreenSettings:
-    controller: str = "ssd1306"
-    bus: str = "i2c"
-    port: int = -1  # the usual one: I2C bus 1, or SPI bus 0
-    address: int = 0x3C
-    offset: int = 2
-    upside_down: bool = False
-    contrast: int = 127
-    blank_minutes: int = 10
-
-    def __post_init__(self) -> None:
-        if self.controller not in ("ssd1306", "sh1106"):
-            raise ValueError(f'controller must be "ssd1306" or "sh1106", not {self.controller!r}')
-        if self.bus not in ("i2c", "spi", "none"):
-            raise ValueError(f'bus must be "i2c", "spi" or "none", not {self.bus!r}')
-        ranges = {
-            "port": (-1, 255),
-            "address": (0x08, 0x77),
-            "offset": (0, 4),
-            "contrast": (0, 255),
-            "blank_minutes": (1, 1440),
-        }
-        for name, (least, most) in ranges.items():
-            if not least <= (value := getattr(self, name)) <= most:
-                raise ValueError(f"{name} must be from {least} to {most}, not {value}")
 
 
 class _Pins:

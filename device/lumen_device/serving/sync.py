@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
-from lumen_common.settings import save_setting
+from lumen_common.settings import SyncSettings, save_setting
 from lumen_host.commands import Workspace, pairings_command, print_json
-from lumen_host.link import CODE_LIFETIME_S, SyncServer, keys, sync_settings
+from lumen_host.link import CODE_LIFETIME_S, SyncServer, keys
 
 __all__ = ["SyncServer", "pairings", "serve", "start_if_enabled", "turn_on"]
 
@@ -19,7 +19,7 @@ pairings = pairings_command(keys.Laptop)
 
 def start_if_enabled(home: Path, on_code: Callable[[str], None]) -> SyncServer | None:
     """Offers a code by itself only while no laptop is paired."""
-    settings = sync_settings(home)
+    settings = SyncSettings.load(home)
     if not settings.enabled:
         return None
     unpaired = not keys.pairings(home, keys.Laptop)
@@ -33,7 +33,7 @@ def turn_on(
     home: Path, on_code: Callable[[str], None], host: str | None = None, port: int | None = None
 ) -> SyncServer:
     """Starts the server, and has `lumen` start it at the same address from now on."""
-    settings = sync_settings(home)
+    settings = SyncSettings.load(home)
     host = host or settings.host
     server = SyncServer(home, host, settings.port if port is None else port, on_code)
     try:

@@ -12,7 +12,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
 from importlib.metadata import version
 from ipaddress import ip_address
 from pathlib import Path
@@ -26,7 +25,7 @@ from wyoming.ping import Ping, Pong
 
 from lumen_common import Language, say
 from lumen_common.errors import EchoError, NetworkError
-from lumen_common.settings import load_section
+from lumen_common.settings import WyomingSettings
 from lumen_common.text import is_chinese
 from lumen_mind.dialogue import Failure, Reply
 from lumen_mind.run import Runner
@@ -34,22 +33,6 @@ from lumen_mind.run import Runner
 MAX_CHARACTERS, MAX_BYTES, MAX_CONNECTIONS = 1000, 64_000, 8
 READING_S, REPLYING_S = 10.0, 60.0
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class WyomingSettings:
-    host: str = ""  # the one that is answered
-    port: int = 10700
-
-    def __post_init__(self) -> None:
-        if not 0 < self.port < 65536:
-            raise ValueError("port must be from 1 to 65535")
-        if self.host and (ip_address(self.host).is_unspecified or "%" in self.host):
-            raise ValueError(f"host must be the address of one machine, not {self.host!r}")
-
-
-def wyoming_settings(home: Path) -> WyomingSettings:
-    return load_section(home, "wyoming", WyomingSettings)
 
 
 class WyomingServer(socketserver.ThreadingTCPServer):
@@ -102,7 +85,7 @@ class WyomingServer(socketserver.ThreadingTCPServer):
     def _is_still_on(self) -> bool:
         """Turning the link off must not wait for a restart."""
         with suppress(EchoError, ValueError):
-            named = ip_address(wyoming_settings(self._home).host)
+            named = ip_address(WyomingSettings.load(self._home).host)
             return named == self._host and not self._closed.is_set()
         return False
 
@@ -184,7 +167,7 @@ def serving(home: Path, runner: Runner, on_trouble: Callable[[str], None]) -> It
     """Listens meanwhile, if the link is set up. If it can't, Echo goes on without."""
     with ExitStack() as parts:
         try:
-            if (settings := wyoming_settings(home)).host:
+            if (settings := WyomingSettings.load(home)).host:
                 parts.enter_context(closing(WyomingServer(home, settings, runner)))
         except EchoError as error:
             on_trouble(f"The Wyoming link is off. {error}")

@@ -9,14 +9,13 @@ if TYPE_CHECKING:
     from lumen_device.voice.events import Heard, Hearing, VoiceNotice, VoiceState
     from lumen_device.voice.file_turn import take_turn
     from lumen_device.voice.playback import Playback
-    from lumen_device.voice.settings import VoiceSettings
     from lumen_device.voice.sound_card import Sound, Take
     from lumen_device.voice.voice import Voice
     from lumen_device.voice.wav import SPEAKER_RATE, read_wav, write_wav
 
 __all__ = [
     "SPEAKER_RATE", "Heard", "Hearing", "Playback", "Sound", "Take", "Voice", "VoiceNotice",
-    "VoiceSettings", "VoiceState", "check_voice", "read_wav", "take_turn", "write_wav",
+    "VoiceState", "check_voice", "read_wav", "take_turn", "write_wav",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

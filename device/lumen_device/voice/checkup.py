@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from lumen_common.errors import EchoError
+from lumen_common.settings import VoiceSettings
 from lumen_device.voice.loading import (
     explain,
     hearing_choice,
@@ -18,7 +19,6 @@ from lumen_device.voice.loading import (
 )
 from lumen_device.voice.mouth import TONE_RATE, gain, tones
 from lumen_device.voice.playback import Playback
-from lumen_device.voice.settings import VoiceSettings, voice_settings
 from lumen_device.voice.sound_card import SoundCard
 from lumen_models import ModelError
 from lumen_models.catalogue import listing
@@ -31,7 +31,7 @@ _LISTEN_S = 1.5
 def check_voice(home: Path) -> list[Finding]:
     """For each part: its name, whether it works, and what was found or how to mend it."""
     try:
-        settings = voice_settings(home)
+        settings = VoiceSettings.load(home)
     except EchoError as error:
         return [("voice", False, str(error))]
     return [

@@ -8,10 +8,10 @@ from functools import partial
 
 import numpy as np
 
+from lumen_common.settings import VoiceSettings
 from lumen_device.voice.barge_in import BargeIn
 from lumen_device.voice.listener import WAIT_S, Listener, Sign, Woke, frames
 from lumen_device.voice.playback import Playback
-from lumen_device.voice.settings import VoiceSettings
 from lumen_models.hearing import FRAME, Resampler, Samples
 
 _BACKLOG = 2000  # jobs, about a minute of sound; past it the machine can't keep up at all

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from lumen_common.settings import VoiceSettings
 from lumen_device.voice.listener import Listener, Utterance, split_frames
 from lumen_device.voice.loading import load_recognizer, load_voices
 from lumen_device.voice.mouth import Mouth, Speech
 from lumen_device.voice.playback import Playback
-from lumen_device.voice.settings import voice_settings
 from lumen_device.voice.wav import LONGEST_FILE_S, SPEAKER_RATE
 from lumen_mind.dialogue import Announcement, Event, Failure, Reply, Token
 from lumen_mind.run import Mind, Runner
@@ -31,7 +31,7 @@ def transcribe(recognizer: Recognizer, samples: Samples) -> str:
 
 def take_turn(home: Path, model: str, samples: Samples) -> tuple[str, str, Samples]:
     """What was heard, the reply, and its sound. Silence makes no turn."""
-    settings = voice_settings(home)
+    settings = VoiceSettings.load(home)
     heard = transcribe(load_recognizer(settings, tell_stderr), samples)
     if not heard:
         tell_stderr("There is no speech in the recording.")

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from lumen_common.errors import EchoError
+from lumen_common.settings import VoiceSettings
 from lumen_device.voice.listener import Listener
-from lumen_device.voice.settings import VoiceSettings
 from lumen_device.voice.wake import WakePhrase
 from lumen_models import ModelError
 from lumen_models.catalogue import Listing, Tell, catalogue, fetch, listing

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from lumen_common.settings import LOUDEST
 from lumen_common.text import is_chinese
 from lumen_device.voice.clauses import Clauses
 from lumen_device.voice.loading import NO_VOICE, explain
 from lumen_device.voice.playback import Playback
-from lumen_device.voice.settings import LOUDEST
 from lumen_device.voice.speakable import speakable
 from lumen_models.hearing import Samples
 from lumen_models.speech import Synthesizer

@@ -10,8 +10,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from lumen_common.settings import VoiceSettings
 from lumen_device.voice.playback import Playback
-from lumen_device.voice.settings import VoiceSettings
 from lumen_models.hearing import RATE, Samples
 
 Take = Callable[[Samples, int, float], None]  # samples, their rate, and how late they are

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from lumen_common.clock import Clock
 from lumen_common.errors import EchoError
-from lumen_common.settings import save_setting
+from lumen_common.settings import LOUDEST, VoiceSettings, save_setting
 from lumen_common.text import is_chinese
 from lumen_device.voice.ears import Ears
 from lumen_device.voice.events import Heard, Hearing, State, VoiceEvent, VoiceNotice, VoiceState
@@ -19,7 +19,6 @@ from lumen_device.voice.loading import explain, load_listener, load_voices
 from lumen_device.voice.mouth import Mouth, Speech
 from lumen_device.voice.orders import Order, find_order, is_echo_of
 from lumen_device.voice.playback import Playback
-from lumen_device.voice.settings import LOUDEST, VoiceSettings, voice_settings
 from lumen_device.voice.sound_card import Sound, SoundCard
 from lumen_mind.dialogue import Announcement, Event, Failure, Forgot, Reply, Token
 
@@ -156,7 +155,7 @@ class Voice:
             self._mending = False
 
     def _read_settings(self) -> None:
-        self._settings = voice_settings(self._home)
+        self._settings = VoiceSettings.load(self._home)
         self._ears.muted |= self._settings.muted
 
     def _load(self) -> None:

@@ -10,8 +10,8 @@ import numpy as np
 import soundfile
 
 from lumen_common.errors import InputError, explained
+from lumen_common.settings import VoiceSettings
 from lumen_device.voice.playback import Playback
-from lumen_device.voice.settings import VoiceSettings
 from lumen_device.voice.sound_card import Take
 from lumen_models.hearing import FRAME, RATE, Samples, resampled
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import click
 
 from lumen_common.errors import EchoError
+from lumen_common.settings import SyncSettings
 from lumen_host.commands.pairings import pairings_command
 from lumen_host.commands.program import Workspace
 from lumen_host.commands.progress import Progress
-from lumen_host.link import Device, Found, devices, discover, sync_settings
+from lumen_host.link import Device, Found, devices, discover
 from lumen_memory.merge import SyncError
 from lumen_memory.store import Store
 
@@ -39,7 +40,7 @@ def pair(workspace: Workspace, url: str | None, code: tuple[str, ...]) -> None:
 
 def _choose_device(home: Path) -> Found:
     click.echo("Looking for Echo…", err=True)
-    found = list(discover(sync_settings(home).host))
+    found = list(discover(SyncSettings.load(home).host))
     if not found:
         raise SyncError(
             "No Echo answers on this network. Turn its sync on (`lumen serve`), or give its "

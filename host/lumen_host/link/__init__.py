@@ -12,11 +12,10 @@ if TYPE_CHECKING:
     from lumen_host.link.keys import Device, pairings
     from lumen_host.link.pairing import CODE_LIFETIME_S
     from lumen_host.link.server import SyncServer
-    from lumen_host.link.settings import sync_settings
 
 __all__ = [
     "CODE_LIFETIME_S", "Device", "Found", "JsonHandler", "Listener", "RefusedError", "SyncServer",
-    "devices", "discover", "keys", "last_sync", "pairings", "sync_all", "sync_settings",
+    "devices", "discover", "keys", "last_sync", "pairings", "sync_all",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -8,9 +8,9 @@ from contextlib import suppress
 from typing import Self
 from urllib.parse import urlsplit
 
+from lumen_common.settings import DEFAULT_PORT
 from lumen_host.link.discovery import url_of
 from lumen_host.link.keys import fingerprint
-from lumen_host.link.settings import DEFAULT_PORT
 from lumen_memory.merge import MAX_BATCH_BYTES, PROTOCOL, Message, SyncError, UnreachableError
 
 CONNECT_PATIENCE_S = 5

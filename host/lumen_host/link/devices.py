@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lumen_common.clock import Clock
+from lumen_common.settings import SyncSettings
 from lumen_host.link.connection import Connection, split_address
 from lumen_host.link.discovery import discover, is_loopback, machine_name
 from lumen_host.link.keys import Device, pairings, plain_name, save_pairings
 from lumen_host.link.pairing import claim_code, read_code
-from lumen_host.link.settings import sync_settings
 from lumen_memory.backup import back_up_if_due
 from lumen_memory.merge import Outcome, Progress, SyncError, UnreachableError, field, synchronize
 from lumen_memory.store import Store
@@ -93,7 +93,7 @@ def _connect(home: Path, device: Device) -> Connection:
     except UnreachableError as failure:
         if is_loopback(split_address(device.url)[0]):
             raise
-        found = discover(sync_settings(home).host)
+        found = discover(SyncSettings.load(home).host)
         urls = (url for other in found if other.id == device.id for url in other.urls)
         try:
             connection = _first_to_answer(urls, device)

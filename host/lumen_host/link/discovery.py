@@ -11,8 +11,8 @@ from typing import NamedTuple
 import ifaddr
 from zeroconf import InterfaceChoice, ServiceBrowser, ServiceInfo, Zeroconf
 
+from lumen_common.settings import EVERY_ADDRESS
 from lumen_host.link.keys import plain_name
-from lumen_host.link.settings import EVERY_ADDRESS
 
 SERVICE = "_lumen-echo._tcp.local."
 

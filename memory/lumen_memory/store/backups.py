@@ -16,7 +16,7 @@ from typing import Any
 
 from lumen_common.errors import DamagedError, DiskFullError, EchoError, explained
 from lumen_common.home import BACKUPS, make_private_folder, remove
-from lumen_common.settings import load_section
+from lumen_common.settings import BackupSettings
 from lumen_memory.store.connection import LOCK_PATIENCE_S, Store
 from lumen_memory.store.schema import FORMAT_VERSION, SYNCED
 
@@ -30,15 +30,6 @@ _GENERATIONS = "id >= ?1 and id < ?1 || char(127)"
 
 
 @dataclass(frozen=True)
-class BackupSettings:
-    keep: int = 3
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.keep <= 10:
-            raise ValueError(f"keep must be from 0 (no backups) to 10, not {self.keep}")
-
-
-@dataclass(frozen=True)
 class Backup:
     path: Path
     number: int = 0  # higher is newer; 0 if it was never finished, or is damaged
@@ -47,7 +38,7 @@ class Backup:
 
 
 def backups_to_keep(home: Path) -> int:
-    return load_section(home, "backups", BackupSettings).keep
+    return BackupSettings.load(home).keep
 
 
 def mark_of(store: Store) -> str:

@@ -2,12 +2,11 @@
 
 import os
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from lumen_common import machine
-from lumen_common.settings import load_section
+from lumen_common.settings import SafetySettings
 from lumen_memory.store import Fact, Store, facts_on
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import ME, Being, People, joined, speaks_of_self, state_of, topic_of
@@ -23,12 +22,6 @@ _IN_AN_EMERGENCY = ("allergy", "medicine", "health")
 _FOR_IDEAS = ("allergy", "diet")
 
 
-@dataclass(frozen=True)
-class SafetySettings:
-    emergency_number: str = ""
-    helpline: str = ""
-
-
 def calls_for_help(reading: Reading) -> Part | None:
     """The part that may tell of an emergency or a crisis."""
     urgent = max(reading.parts, key=lambda part: part.chance("emergency", "crisis"), default=None)
@@ -38,7 +31,7 @@ def calls_for_help(reading: Reading) -> Part | None:
 class Safety:
     def __init__(self, store: Store, people: People, notes: NoteFinder) -> None:
         self._store, self._people, self._notes = store, people, notes
-        self._settings = load_section(store.home, "safety", SafetySettings)
+        self._settings = SafetySettings.load(store.home)
 
     def alarm(self, turn: Turn, session: Session) -> Answer | None:
         """It comes before anything else that the turn asks for."""

@@ -7,7 +7,6 @@ from lumen_common import lazy_face
 if TYPE_CHECKING:
     from lumen_mind.startup.loading import (
         SERVER_KEY_FILE,
-        chat_settings,
         is_url,
         load_chat_model,
         load_consolidation_model,
@@ -15,16 +14,15 @@ if TYPE_CHECKING:
         load_models,
         locate_chat_model,
         server_at,
-        server_settings,
         speaks_chinese,
         what_is_sent,
     )
     from lumen_mind.startup.lock import claim_home
 
 __all__ = [
-    "SERVER_KEY_FILE", "chat_settings", "claim_home", "is_url", "load_chat_model",
-    "load_consolidation_model", "load_embedder", "load_models", "locate_chat_model", "server_at",
-    "server_settings", "speaks_chinese", "what_is_sent",
+    "SERVER_KEY_FILE", "claim_home", "is_url", "load_chat_model", "load_consolidation_model",
+    "load_embedder", "load_models", "locate_chat_model", "server_at", "speaks_chinese",
+    "what_is_sent",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -2,17 +2,17 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lumen_common.errors import explained
-from lumen_common.settings import load_section
+from lumen_common.settings import ChatSettings, ServerSettings, Tuning
 from lumen_memory.search import Embedder
 from lumen_mind.understand import PairReader, Reader, load_readers
 from lumen_models.catalogue import Listing, Tell, chat_models, defaults, locate, tell_stderr
-from lumen_models.chat import ChatModel, Tuning
+from lumen_models.chat import ChatModel
 
 if TYPE_CHECKING:
     from lumen_models.chat import Server, ServerChat
@@ -25,46 +25,6 @@ SERVER_USES = {
 }
 
 
-@dataclass(frozen=True)
-class ChatSettings:
-    model: str = ""
-    embedding: str = ""
-    context: int = 2048
-    threads: int = 0
-    pause_minutes: int = 60
-
-    def __post_init__(self) -> None:
-        if not 1024 <= self.context <= 32768:
-            raise ValueError(f"context must be from 1024 to 32768, not {self.context}")
-        if not 0 <= self.threads <= 64:
-            raise ValueError(f"threads must be from 0 (automatic) to 64, not {self.threads}")
-        if self.pause_minutes < 1:
-            raise ValueError(f"pause_minutes must be 1 or more, not {self.pause_minutes}")
-
-
-@dataclass(frozen=True)
-class ServerSettings:
-    url: str = ""
-    use: str = "replies"
-    timeout_seconds: float = 20.0
-
-    def __post_init__(self) -> None:
-        if self.use not in SERVER_USES:
-            raise ValueError(f"use must be one of {', '.join(SERVER_USES)}, not {self.use!r}")
-        if not 0 < self.timeout_seconds <= 600:
-            raise ValueError(
-                f"timeout_seconds must be over 0, up to 600, not {self.timeout_seconds}"
-            )
-
-
-def chat_settings(home: Path) -> ChatSettings:
-    return load_section(home, "chat", ChatSettings)
-
-
-def server_settings(home: Path) -> ServerSettings:
-    return load_section(home, "model_server", ServerSettings)
-
-
 def is_url(choice: str) -> bool:
     return "://" in choice
 
@@ -73,8 +33,8 @@ def locate_chat_model(
     home: Path, choice: str = "", tell: Tell = tell_stderr
 ) -> tuple[Path, Listing | None]:
     """For a server's URL, the local model that answers while the server is away."""
-    load_section(home, "tuning", Tuning)  # reported now, before a working model is closed
-    choices = [choice, chat_settings(home).model]
+    Tuning.load(home)  # reported now, before a working model is closed
+    choices = [choice, ChatSettings.load(home).model]
     local = next((name for name in choices if name and not is_url(name)), "")
     if server := _reply_server(home, choice):
         server_at(home, server)  # a bad address is reported before anything is fetched
@@ -85,8 +45,8 @@ def locate_chat_model(
 def load_chat_model(home: Path, choice: str = "", tell: Tell = tell_stderr) -> ChatModel:
     from lumen_models.chat import LocalChat
 
-    settings, path = chat_settings(home), locate_chat_model(home, choice, tell)[0]
-    tuning = load_section(home, "tuning", Tuning)
+    settings, path = ChatSettings.load(home), locate_chat_model(home, choice, tell)[0]
+    tuning = Tuning.load(home)
     if tuning.model not in ("", path.stem):
         tuning = Tuning()
     if threads := settings.threads:
@@ -104,7 +64,7 @@ def load_models(
 ) -> tuple[ChatModel, Embedder, tuple[Reader, PairReader]]:
     """All at once, since each takes a core for a while."""
     locate_chat_model(home, choice, tell)  # downloads go one at a time
-    path = locate(chat_settings(home).embedding, "embedding", tell)[0]
+    path = locate(ChatSettings.load(home).embedding, "embedding", tell)[0]
     with ThreadPoolExecutor(2) as pool:
         embedder, readers = pool.submit(_embedder_at, path), pool.submit(load_readers, tell)
         model = load_chat_model(home, choice, tell)
@@ -121,7 +81,7 @@ def load_consolidation_model(
         return _open_server(home, choice, "consolidation", tell)
     if choice:
         return load_chat_model(home, choice, tell)
-    settings = server_settings(home)
+    settings = ServerSettings.load(home)
     if not settings.url or settings.use == "replies":
         return None
     return _open_server(home, settings.url, "consolidation", tell)
@@ -138,7 +98,7 @@ def _reply_server(home: Path, choice: str) -> str:
     """The address of the server that writes the replies, if one does."""
     if choice:
         return choice if is_url(choice) else ""
-    settings, model = server_settings(home), chat_settings(home).model
+    settings, model = ServerSettings.load(home), ChatSettings.load(home).model
     if settings.url and settings.use != "consolidation":
         return settings.url
     return model if is_url(model) else ""
@@ -148,7 +108,7 @@ def server_at(home: Path, address: str) -> "Server":
     """The stored key goes only to the server that it was given for."""
     from lumen_models.chat import Server
 
-    server, known, path = Server.at(address), server_settings(home).url, home / SERVER_KEY_FILE
+    server, known, path = Server.at(address), ServerSettings.load(home).url, home / SERVER_KEY_FILE
     key = os.environ.get("LUMEN_SERVER_KEY", "")
     if not key and server.is_at(known) and path.exists():
         with explained(path):
@@ -161,7 +121,9 @@ def _open_server(home: Path, address: str, use: str, tell: Tell) -> "ServerChat"
 
     server = server_at(home, address)
     tell(what_is_sent(server, use))
-    return ServerChat(server, chat_settings(home).context, server_settings(home).timeout_seconds)
+    return ServerChat(
+        server, ChatSettings.load(home).context, ServerSettings.load(home).timeout_seconds
+    )
 
 
 def _any_fetched() -> str:
@@ -176,7 +138,7 @@ def speaks_chinese(model: ChatModel) -> bool:
 
 
 def load_embedder(home: Path, tell: Tell = tell_stderr) -> Embedder:
-    return _embedder_at(locate(chat_settings(home).embedding, "embedding", tell)[0])
+    return _embedder_at(locate(ChatSettings.load(home).embedding, "embedding", tell)[0])
 
 
 @cache

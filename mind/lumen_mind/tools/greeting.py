@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from lumen_common import Language, say
 from lumen_common.dates import find_periods
-from lumen_common.settings import load_section, save_setting
+from lumen_common.settings import GreetingSettings, save_setting
 from lumen_common.text import shortened, terms
 from lumen_memory.search import facts_about
 from lumen_memory.store import Store, facts_held, is_secret, select_facts
@@ -21,19 +20,11 @@ _THE_OWNERS = "facts.id in (select value from json_each(?)) and speaker is null"
 _ASKS_WITHIN = timedelta(days=3)
 
 
-@dataclass(frozen=True)
-class GreetingSettings:
-    enabled: bool = True
-
-
 def greet(store: Store, language: Language) -> str:
     """Empty if the day has had its greeting, or Echo has no past and nothing to tell."""
     now = store.clock.now()
     today, last = now.date(), store.local("greeted", "")
-    if (
-        last == today.isoformat()
-        or not load_section(store.home, "greeting", GreetingSettings).enabled
-    ):
+    if last == today.isoformat() or not GreetingSettings.load(store.home).enabled:
         return ""
     midnight = datetime.combine(today, time()).timestamp()
     spoken = "select 1 from entries where kind = 'turn' and role = 'user' and epoch"

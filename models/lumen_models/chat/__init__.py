@@ -11,11 +11,10 @@ if TYPE_CHECKING:
     from lumen_models.chat.local_chat import LocalChat
     from lumen_models.chat.server import Server, ServerError
     from lumen_models.chat.server_chat import ServerChat
-    from lumen_models.chat.tuning import Tuning
 
 __all__ = [
     "ChatModel", "Draw", "FallbackChat", "LocalChat", "Message", "Server", "ServerChat",
-    "ServerError", "Speed", "Tuning", "quickest", "tune",
+    "ServerError", "Speed", "quickest", "tune",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -5,19 +5,23 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import llama_cpp as lib
 
+from lumen_common.settings import Tuning
 from lumen_models._errors import ModelError
 from lumen_models.chat.local_chat import context_options
-from lumen_models.chat.tuning import Tuning
 from lumen_models.runtime import Llama, usable_cores
 
 _CONTEXT = 512
 PROMPT_TOKENS = 384  # cached while the types of cache are timed, since attention's cost grows
 _BATCHES = (8, 16, 32, 64)
-_CACHES = (("f16", False), ("f16", True), ("q8_0", True))
+_CACHES: tuple[tuple[Literal["f16", "q8_0"], bool], ...] = (
+    ("f16", False),
+    ("f16", True),
+    ("q8_0", True),
+)
 _TURN_READ, _TURN_DECODED = 64, 12  # the tokens up to the end of a usual reply's first sentence
 _WORTH_A_CHANGE = 1.05
 _TRIES = 4

@@ -9,12 +9,12 @@ from typing import Any
 import llama_cpp as lib
 
 from lumen_common import Cancelled, never
+from lumen_common.settings import Tuning
 from lumen_models._errors import ModelError
 from lumen_models.catalogue import Sampling, sampling_for
 from lumen_models.chat.interface import Draw, Message
 from lumen_models.chat.snapshot import MAX_BYTES, describe_maker, read_snapshot, write_snapshot
 from lumen_models.chat.template import read_markup
-from lumen_models.chat.tuning import Tuning
 from lumen_models.runtime import Llama, Load, cores, usable_cores
 
 _UNTUNED = Tuning()

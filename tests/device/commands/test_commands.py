@@ -77,7 +77,7 @@ def test_the_terminal_edits_lines_and_keeps_history():
 @pytest.mark.parametrize(
     ("file", "content", "command", "cause"),
     [
-        ("settings.toml", "[chat]\ncontext = 5", "chat --jsonl", "context must be from 1024"),
+        ("settings.toml", "[chat]\ncontext = 5", "chat --jsonl", "context should be greater"),
         ("memory.db", "garbage" * 999, "sleep", "is damaged"),
     ],
     ids=["a bad setting", "a damaged memory"],

@@ -3,13 +3,13 @@ import pytest
 from PIL import Image
 
 from lumen_common.errors import EchoError
-from lumen_common.settings import load_section
+from lumen_common.settings import ScreenSettings
 from lumen_device.mocks import exchange_frame
 from lumen_device.mocks.board import MockBoard
 from lumen_device.mocks.buses import OLED_ADDRESS
 from lumen_device.mocks.oled import MockOled
 from lumen_device.parts import RETRY_S
-from lumen_device.screen import Oled, Panel, ScreenSettings
+from lumen_device.screen import Oled, Panel
 
 
 def noise(seed):
@@ -104,7 +104,7 @@ def test_each_absence_is_reported_once_and_a_replugged_panel_lights_again(board,
 def test_a_bad_setting_is_named(home, line):
     (home / "settings.toml").write_text(f"[screen]\n{line}")
     with pytest.raises(EchoError, match=line.split()[0]):
-        load_section(home, "screen", ScreenSettings)
+        ScreenSettings.load(home)
 
 
 def test_a_snapshot_shows_both_sides(shows):

@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lumen_device.voice import VoiceSettings, loading, read_wav
+from lumen_common.settings import VoiceSettings
+from lumen_device.voice import loading, read_wav
 from lumen_device.voice.listener import Listener, Partial, Utterance, Woke, frames, split_frames
 from lumen_device.voice.mouth import TONE_RATE, tones
 from lumen_models import ModelError

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from lumen_device.voice import Playback, VoiceSettings, sound_card
+from lumen_common.settings import VoiceSettings
+from lumen_device.voice import Playback, sound_card
 from lumen_device.voice.ears import Ears
 from lumen_device.voice.listener import Listener, Utterance
 from lumen_device.voice.sound_card import SoundCard

@@ -5,9 +5,9 @@ import time
 import numpy as np
 import pytest
 
+from lumen_common.settings import VoiceSettings
 from lumen_device.voice import Heard, Voice, VoiceNotice, VoiceState, check_voice
 from lumen_device.voice import voice as voice_module
-from lumen_device.voice.settings import voice_settings
 from lumen_device.voice.wav import WavSound
 from lumen_mind.dialogue import Announcement, Forgot, Reply, Token
 from lumen_models import ModelError
@@ -105,7 +105,7 @@ def test_orders_need_no_model(start, home, spoken, words_in):
 
     rig.sound.say(spoken("Louder, please."))
     assert np.abs(rig.hear_out()).max() > 1.5 * np.abs(soft).max()
-    assert voice_settings(home).volume == 9
+    assert VoiceSettings.load(home).volume == 9
 
     rig.sound.say(spoken("Stop talking."))
     rig.reach("idle")
@@ -154,7 +154,7 @@ def test_mute_hears_nothing_and_outlasts_a_restart(start, home, spoken, until):
     rig = start()
     rig.reach("muted")
     rig.voice.toggle_mute()
-    until(lambda: not voice_settings(home).muted)
+    until(lambda: not VoiceSettings.load(home).muted)
 
 
 def test_at_night_only_a_reminder_speaks_up(start, configure, monkeypatch, words_in):

@@ -7,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lumen_common.errors import EchoError
-from lumen_device.voice import VoiceSettings
+from lumen_common.settings import VoiceSettings
 from lumen_device.voice.clauses import LONGEST, Clauses
 from lumen_device.voice.mouth import Speech
 from lumen_device.voice.orders import find_order, is_echo_of, patience
-from lumen_device.voice.settings import voice_settings
 from lumen_device.voice.speakable import speakable
 from lumen_device.voice.wake import WakePhrase
 
@@ -143,4 +142,4 @@ def test_quiet_hours_may_span_midnight():
 def test_a_bad_setting_is_named(home, line):
     (home / "settings.toml").write_text(f"[voice]\n{line}")
     with pytest.raises(EchoError, match=line.split()[0]):
-        voice_settings(home)
+        VoiceSettings.load(home)

@@ -1,12 +1,10 @@
 import sqlite3
-from dataclasses import dataclass
 from datetime import timedelta
 
 import pytest
 
 from lumen_common.clock import Clock
 from lumen_common.errors import EchoError
-from lumen_common.settings import load_section, save_setting
 from lumen_memory.forget import erase, plan_for_text
 from lumen_memory.search import update_index
 from lumen_memory.store import (
@@ -101,25 +99,3 @@ def test_a_newer_format_is_refused(home):
     sqlite3.connect(home / "memory.db").execute("pragma user_version = 99").connection.close()
     with pytest.raises(EchoError, match="Update Echo"):
         Store(home)
-
-
-@dataclass
-class Sample:
-    size: int = 1
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [("[a]\nsise = 2", "no setting 'sise'"), ("[a]\nsize = '2'", "type int"), ("[a", "TOML")],
-)
-def test_a_bad_setting_is_named(home, text, cause):
-    (home / "settings.toml").write_text(text)
-    with pytest.raises(EchoError, match=cause):
-        load_section(home, "a", Sample)
-
-
-def test_saving_a_setting_keeps_comments(home):
-    (home / "settings.toml").write_text("# mine\n[a]\nsize = 2\n")
-    save_setting(home, "a", "size", 3)
-    assert load_section(home, "a", Sample).size == 3
-    assert "# mine" in (home / "settings.toml").read_text()

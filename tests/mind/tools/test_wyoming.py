@@ -88,7 +88,7 @@ def echo(home, port, label):
 def test_nothing_listens_until_it_is_set_up(home, monkeypatch):
     monkeypatch.setattr(wyoming, "WyomingServer", pytest.fail)
     for host in ("0.0.0.0", "192.168.1.0/24", "anyone", ""):
-        assert command("setup", "--host", host).exit_code == 2
+        assert command("setup", "--host", host).exit_code == 1
     with serving(home, None, pytest.fail):
         pass
 

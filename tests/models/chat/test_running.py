@@ -3,9 +3,10 @@ from itertools import count
 import llama_cpp
 import pytest
 
+from lumen_common.settings import Tuning
 from lumen_models import ModelError
 from lumen_models.catalogue import Sampling, chat_models, locate, sampling_for
-from lumen_models.chat import Draw, LocalChat, Message, Tuning
+from lumen_models.chat import Draw, LocalChat, Message
 from lumen_models.chat.template import read_markup
 from lumen_models.runtime import Llama
 

@@ -11,13 +11,12 @@ from pathlib import Path
 
 from lumen_common import Cancelled, Language, never, say
 from lumen_common.errors import NetworkError
-from lumen_common.settings import load_section
+from lumen_common.settings import HomeAssistantSettings
 from lumen_common.text import is_chinese, printable, shortened
 
 TOKEN_FILE = "home-assistant-token"
 PATIENCE_S = 10.0
 _MAX_BYTES, _MOST_SAID = 200_000, 500
-_URL = re.compile(r"https?://(?:[\w.-]+|\[[0-9A-Fa-f:]+\])(?::\d{1,5})?(?:/[\w./-]*)?")
 
 
 class HouseError(NetworkError):
@@ -29,15 +28,6 @@ class HouseError(NetworkError):
 
     def said_in(self, language: Language) -> str:
         return say(language, f"house.{self._cause}", status=self._status)
-
-
-@dataclass(frozen=True)
-class HomeAssistantSettings:
-    url: str = ""
-
-    def __post_init__(self) -> None:
-        if self.url and not _URL.fullmatch(self.url):
-            raise ValueError("url must look like http://homeassistant.local:8123")
 
 
 @dataclass(frozen=True)
@@ -128,7 +118,7 @@ class HomeAssistant:
 
 def open_home_assistant(home: Path) -> HomeAssistant | None:
     """None until it is set up."""
-    settings, path = load_section(home, "home_assistant", HomeAssistantSettings), home / TOKEN_FILE
+    settings, path = HomeAssistantSettings.load(home), home / TOKEN_FILE
     if not settings.url:
         return None
     stored = path.read_text("utf-8", "replace") if path.exists() else ""

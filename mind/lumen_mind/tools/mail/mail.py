@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 from lumen_common import named
-from lumen_common.text import content_words, folded, is_han, shortened, units
+from lumen_common.text import MAIL_ADDRESS, content_words, folded, is_han, shortened, units
 from lumen_memory.store import select_facts
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.jobs import Jobs
-from lumen_mind.tools.mail.mailbox import ADDRESS, Letter, Mailbox, open_mailbox
+from lumen_mind.tools.mail.mailbox import Letter, Mailbox, open_mailbox
 from lumen_mind.tools.order import Order, at_place, is_pronoun
 
 _MOST_SHOWN, _MOST_WORDS = 5, 6
@@ -82,7 +82,7 @@ class Mail:
             wanted = {*units(name)}
             theirs = [one for one in mailbox.letters() if wanted <= {*units(one.sender)}]
             letter = theirs[0] if len({one.address for one in theirs}) == 1 else None
-        if letter and ADDRESS.fullmatch(letter.address):
+        if letter and MAIL_ADDRESS.fullmatch(letter.address):
             draft = replace(draft, to=letter.address)
             if not draft.subject and letter == last:
                 subject = f"Re: {letter.subject.removeprefix('Re: ')}"
@@ -123,20 +123,20 @@ def _open(order: Order, mailbox: Mailbox, letter: Letter) -> Answer:
 def _address_of(order: Order, mailbox: Mailbox, name: str) -> str:
     """The address itself, typed or spoken, or the only one that the user gave for that name."""
     spoken = name.replace(" at ", "@").replace(" dot ", ".")
-    if match := ADDRESS.search(name) or ADDRESS.search(spoken):
+    if match := MAIL_ADDRESS.search(name) or MAIL_ADDRESS.search(spoken):
         return match[0]
     if named("self", folded(name), whole=True):
         return mailbox.settings.address
     wanted, found = {*content_words(name)}, set()
     for fact in select_facts(order.store, "instr(entries.text, '@') and current") if wanted else ():
-        if wanted <= {*content_words(ADDRESS.sub(" ", f"{fact.subject} {fact.quote}"))}:
-            found |= {*ADDRESS.findall(fact.quote)}
+        if wanted <= {*content_words(MAIL_ADDRESS.sub(" ", f"{fact.subject} {fact.quote}"))}:
+            found |= {*MAIL_ADDRESS.findall(fact.quote)}
     return found.pop() if len(found) == 1 else ""
 
 
 def _search_words(phrases: list[str]) -> list[str]:
     text = " ".join(phrases)
-    if address := ADDRESS.search(text):
+    if address := MAIL_ADDRESS.search(text):
         return [address[0]]
     found = [unit.partition("'")[0] for unit in units(text)]
     return [word for word in found if is_han(word) or content_words(word)][:_MOST_WORDS]

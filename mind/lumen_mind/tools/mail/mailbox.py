@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from lumen_common.errors import NetworkError
-from lumen_common.settings import load_section
+from lumen_common.settings import MailSettings
 from lumen_common.text import printable
 
 PASSWORD_FILE = "mail-password"
-ADDRESS = re.compile(r"[A-Za-z0-9][A-Za-z0-9._%+'-]{0,63}@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+")
 _MARKUP = re.compile(r"<(style|script)\b[^<]*</\1>|<[^<>]*>", re.I)
 _NARROW_CHARSET = re.compile(rb'(=\?|charset="?)(?:gb2312|gbk)\b', re.I)
 _PATIENCE_S = 15
@@ -25,21 +24,6 @@ _MAX_BYTES = 200_000
 
 class MailError(NetworkError):
     """The mail server can't be used."""
-
-
-@dataclass(frozen=True)
-class MailSettings:
-    address: str = ""
-    user: str = ""
-    imap: str = ""  # imaps://host, or imap://host:143 for STARTTLS
-    smtp: str = ""  # smtps://host, or smtp://host:587 for STARTTLS
-
-    def __post_init__(self) -> None:
-        if self.address and not ADDRESS.fullmatch(self.address):
-            raise ValueError(f"address must be a mail address, not {self.address!r}")
-        for scheme, url in (("imap", self.imap), ("smtp", self.smtp)):
-            if url and not re.fullmatch(rf"{scheme}s?://[\w.-]+(?::\d{{1,5}})?", url):
-                raise ValueError(f"{scheme} must look like {scheme}s://mail.example.org")
 
 
 @dataclass(frozen=True)
@@ -144,7 +128,7 @@ class Mailbox:
 
 
 def open_mailbox(home: Path) -> Mailbox | None:
-    settings = load_section(home, "mail", MailSettings)
+    settings = MailSettings.load(home)
     return Mailbox(home, settings) if settings.address else None
 
 

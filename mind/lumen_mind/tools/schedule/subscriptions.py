@@ -4,37 +4,23 @@ import hashlib
 import logging
 import threading
 import time
-from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from lumen_common.errors import EchoError, NetworkError
-from lumen_common.settings import load_section
+from lumen_common.settings import CalendarSettings
 from lumen_memory.calendars import MAX_CHARACTERS, replace_calendar
 from lumen_memory.store import Store
 
 _REFRESH_S, _RETRY_S, _PATIENCE_S = 6 * 3600, 900, 30
-_SCHEMES = ("http", "https", "webcal")
 # Outlook refuses a feed to a client that does not look like a browser.
 _HEADERS = {
     "User-Agent": "Mozilla/5.0 (X11; Linux) AppleWebKit/537.36 Chrome/130.0 Safari/537.36 Echo"
 }
 
 
-@dataclass(frozen=True)
-class CalendarSettings:
-    subscriptions: list[str] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        for url in self.subscriptions:
-            if not (
-                isinstance(url, str) and urlsplit(url).scheme in _SCHEMES and urlsplit(url).hostname
-            ):
-                raise ValueError("a subscription must be an http, https or webcal address")
-
-
 def subscriptions(home: Path) -> list[str]:
-    return load_section(home, "calendar", CalendarSettings).subscriptions
+    return CalendarSettings.load(home).subscriptions
 
 
 def calendar_name(url: str) -> str:
