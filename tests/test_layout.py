@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -81,3 +82,9 @@ def test_listing_the_commands_loads_no_model_library(package):
     )
     loaded = subprocess.check_output([sys.executable, "-c", program, "--help"], text=True).split()
     assert not {"ctranslate2", "llama_cpp", "onnxruntime", "sounddevice", "vosk"} & set(loaded)
+
+
+def test_only_the_memory_speaks_sql():
+    sql = re.compile(r"store\.(query|stream|value|connection)\b|select_facts")
+    outside = [path for path in PATHS if not {"lumen_memory", "web"} & set(path.parts)]
+    assert [module_of(path) for path in outside if sql.search(path.read_text("utf-8"))] == []

@@ -13,7 +13,7 @@ from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.patch_stdout import patch_stdout
 
 from lumen_device.serving import serving
-from lumen_memory.store import Store, unmasked
+from lumen_memory.store import Store, said_to_echo, unmasked
 from lumen_mind.dialogue import (
     Announcement,
     Event,
@@ -73,12 +73,8 @@ class _Terminal:
     def _new_session(self) -> PromptSession[str]:
         """The history comes from the log, so that there is no second copy to forget."""
         with Store(self._home) as store:
-            rows = store.query(
-                "select text from entries where kind = 'turn' and role = 'user' and batch is null "
-                "order by rowid desc limit ?",
-                [_HISTORY_LINES],
-            )
-        said = [text for row in reversed(rows) if (text := unmasked(row["text"]))]
+            turns = said_to_echo(store, _HISTORY_LINES)
+        said = [text for turn in turns if (text := unmasked(turn.text))]
         session: PromptSession[str] = PromptSession(
             history=InMemoryHistory(said),
             completer=WordCompleter([*COMMANDS, "/quit"], sentence=True),

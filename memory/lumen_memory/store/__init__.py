@@ -20,8 +20,10 @@ from lumen_memory.store.cards import (
     edit_card,
     get_card,
     list_cards,
+    previous_card_text,
     update_card,
     update_next_card,
+    update_recent_cards,
 )
 from lumen_memory.store.connection import FILE_NAME, Store, new_id
 from lumen_memory.store.documents import (
@@ -78,15 +80,17 @@ from lumen_memory.store.log import (
 )
 from lumen_memory.store.losers import CARD, FACT, conflict_id, keep_loser, losers_of, take_untold
 from lumen_memory.store.queries import (
-    entries_between,
+    all_facts,
+    core_facts,
     facts_from,
     facts_on,
-    has_entries,
+    facts_said_with,
+    facts_with_ids,
     is_secret,
     likely_duplicates,
     mark_learned,
     more_unlearned_than,
-    owners_turns_after,
+    owners_facts_on,
     pinned_facts,
     unlearned,
 )
@@ -131,6 +135,17 @@ from lumen_memory.store.tombstones import (
     touches_quote,
 )
 from lumen_memory.store.transactions import in_bulk
+from lumen_memory.store.turns import (
+    entries_between,
+    entries_starting,
+    has_entries,
+    last_said_here,
+    last_stored_of_user,
+    owners_turns_after,
+    said_to_echo,
+    user_spoke,
+    user_turns_on,
+)
 
 __all__ = [
     "CARD", "CARD_CHARACTERS", "CONFLICT", "CURRENT", "EMPTIED_ENTRY", "EVERY_MENTION", "FACT",
@@ -138,19 +153,22 @@ __all__ = [
     "INSTRUCTION", "MASK", "MAX_TURN_CHARACTERS", "NAME", "NOTES", "ONE_VERSION", "SCRUB_DUE",
     "SECRET", "SYNCED", "TITLE", "USER", "WITHDRAWN", "Backup", "Card", "Claim", "Document",
     "Entry", "Fact", "How", "Kind", "Level", "Lineage", "Record", "Role", "Span", "Store",
-    "Version", "add_entry", "add_fact", "address_of", "all_turns", "alone_in", "amend_fact",
-    "ancestry", "append", "backup_paths", "backup_steps", "backups_to_keep", "blank_card", "bury",
-    "bury_losers", "choose_sentences", "conflict_id", "conversation_entries", "current_documents",
-    "current_facts", "digest_of", "digests_of", "drop_unspoken", "edit_card", "edit_fact",
-    "enforce", "entries_between", "entry_id", "fact_names", "facts_from", "facts_held", "facts_on",
+    "Version", "add_entry", "add_fact", "address_of", "all_facts", "all_turns", "alone_in",
+    "amend_fact", "ancestry", "append", "backup_paths", "backup_steps", "backups_to_keep",
+    "blank_card", "bury", "bury_losers", "choose_sentences", "conflict_id", "conversation_entries",
+    "core_facts", "current_documents", "current_facts", "digest_of", "digests_of", "drop_unspoken",
+    "edit_card", "edit_fact", "enforce", "entries_between", "entries_starting", "entry_id",
+    "fact_names", "facts_from", "facts_held", "facts_on", "facts_said_with", "facts_with_ids",
     "forget_in_backups", "get_card", "get_entry", "get_fact", "get_record", "graves", "has_entries",
     "history", "identity", "in_bulk", "is_buried", "is_current", "is_outdated", "is_secret",
-    "keep_loser", "last_forgetting", "latest_replies", "likely_duplicates", "lineage_of",
-    "list_backups", "list_cards", "list_records", "losers_of", "mark_learned", "mark_of",
-    "mark_secret", "masked", "masked_document", "may_be_same", "more_unlearned_than", "new_id",
-    "next_id", "opened", "owners_turns_after", "pinned_facts", "plain_claim", "put_record",
-    "records_version", "remove_record", "rereading", "retire_fact", "rewrite_backups",
-    "select_facts", "set_identity", "set_lineage", "speakers", "storable", "subjects",
-    "superseded_values", "take_untold", "touches_quote", "unlearned", "unmasked", "update_card",
-    "update_next_card", "version_ids", "versions_of", "without_codes",
+    "keep_loser", "last_forgetting", "last_said_here", "last_stored_of_user", "latest_replies",
+    "likely_duplicates", "lineage_of", "list_backups", "list_cards", "list_records", "losers_of",
+    "mark_learned", "mark_of", "mark_secret", "masked", "masked_document", "may_be_same",
+    "more_unlearned_than", "new_id", "next_id", "opened", "owners_facts_on", "owners_turns_after",
+    "pinned_facts", "plain_claim", "previous_card_text", "put_record", "records_version",
+    "remove_record", "rereading", "retire_fact", "rewrite_backups", "said_to_echo", "select_facts",
+    "set_identity", "set_lineage", "speakers", "storable", "subjects", "superseded_values",
+    "take_untold", "touches_quote", "unlearned", "unmasked", "update_card", "update_next_card",
+    "update_recent_cards", "user_spoke", "user_turns_on", "version_ids", "versions_of",
+    "without_codes",
 ]  # fmt: skip

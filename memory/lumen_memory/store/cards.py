@@ -135,3 +135,20 @@ def _write(store: Store, identity: str, level: Level, entries: list[Entry]) -> N
     row = {"id": identity, "level": level, "text": text, "edited": False}
     row |= {"first_at": min(times).isoformat(), "last_at": max(times).isoformat()}
     store.put("cards", row | {"sources": json.dumps(sources), "basis": basis_of(store, sources)})
+
+
+def update_recent_cards(store: Store) -> None:
+    """Makes the cards that are behind for the latest conversations, but not a whole import's."""
+    latest = "select conversation from entries order by epoch desc limit 500"
+    for row in store.query(f"select * from uncarded where conversation in ({latest})"):
+        update_card(store, row[0])
+
+
+def previous_card_text(store: Store, conversation: str) -> str:
+    """What the card of the latest other conversation says."""
+    text: str | None = store.value(
+        "select text from cards where level = 'conversation' and text != '' and id != ? "
+        "order by julianday(last_at) desc limit 1",
+        [f"conversation:{conversation}"],
+    )
+    return text or ""

@@ -89,8 +89,8 @@ def select_facts(
     return [Fact.from_row(row) for row in reversed(rows)]
 
 
-def current_facts(store: Store) -> list[Fact]:
-    return select_facts(store, "current")
+def current_facts(store: Store, *, newest: int = -1) -> list[Fact]:
+    return select_facts(store, "current", newest=newest)
 
 
 def subjects(store: Store) -> list[str]:

@@ -1,18 +1,13 @@
-"""What the mind asks of the store as it learns and recalls."""
+"""What the mind asks about facts, and about the turns that wait to be learned from."""
 
 import json
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
 from lumen_memory.store.connection import Store
-from lumen_memory.store.facts import Fact, select_facts
-from lumen_memory.store.log import SECRET, Entry, get_entry
+from lumen_memory.store.facts import USER, Fact, select_facts
+from lumen_memory.store.log import SECRET, get_entry
 
 _AMONG = "in (select value from json_each(?))"
-
-
-def has_entries(store: Store) -> bool:
-    return bool(store.value("select 1 from entries limit 1"))
 
 
 def is_secret(store: Store, fact: Fact) -> bool:
@@ -37,24 +32,6 @@ def more_unlearned_than(store: Store, count: int) -> bool:
 def mark_learned(store: Store, entry: str | None) -> None:
     if entry:
         store.query("delete from unlearned where entry = ?", [entry])
-
-
-def owners_turns_after(store: Store, entry: str | None, limit: int) -> list[Entry]:
-    """In the order in which they were stored, from the first if there is no such entry."""
-    rows = store.query(
-        "select * from entries where rowid > coalesce((select rowid from entries where id = ?), 0) "
-        "and kind = 'turn' and role = 'user' and speaker is null order by rowid limit ?",
-        [entry, limit],
-    )
-    return [Entry.from_row(row) for row in rows]
-
-
-def entries_between(store: Store, start: datetime, end: datetime, limit: int) -> list[Entry]:
-    rows = store.query(
-        "select * from entries where epoch >= ? and epoch < ? order by epoch limit ?",
-        [start.timestamp(), end.timestamp(), limit],
-    )
-    return [Entry.from_row(row) for row in rows]
 
 
 def facts_from(store: Store, entry: str) -> list[Fact]:
@@ -90,3 +67,31 @@ def likely_duplicates(store: Store) -> Iterator[list[Fact]]:
     for group in groups:
         if len(facts := select_facts(store, where, tuple(group))) > 1:
             yield sorted(facts, key=lambda fact: fact.id)
+
+
+def all_facts(store: Store) -> list[Fact]:
+    """The current facts and the superseded ones."""
+    return select_facts(store)
+
+
+def facts_with_ids(store: Store, ids: Sequence[str], *, owners: bool = False) -> list[Fact]:
+    """Current or not. `owners` leaves out those that a named speaker gave."""
+    where = f"facts.id {_AMONG}{' and speaker is null' * owners}"
+    return select_facts(store, where, [json.dumps(list(ids))])
+
+
+def owners_facts_on(store: Store, topics: Sequence[str], *, newest: int) -> list[Fact]:
+    where = f"topic in ({', '.join('?' * len(topics))}) and speaker is null and current"
+    return select_facts(store, where, topics, newest=newest)
+
+
+def core_facts(store: Store, topics: Sequence[str]) -> list[Fact]:
+    """The current facts that are pinned, or are about the user and on one of these topics."""
+    among = ", ".join("?" * len(topics))
+    where = f"(pinned = 1 or subject = ? and topic in ({among})) and current"
+    return select_facts(store, where, [USER, *topics])
+
+
+def facts_said_with(store: Store, characters: str) -> list[Fact]:
+    """The current facts whose turn holds these characters."""
+    return select_facts(store, "instr(entries.text, ?) and current", [characters])

@@ -21,6 +21,7 @@ from lumen_memory.store import (
     list_cards,
     new_id,
     update_card,
+    update_recent_cards,
 )
 
 _LONGEST_PATH = 600  # entries that a summary is made from, so that its cost is bounded
@@ -59,10 +60,8 @@ class Conversation:
         return list(islice((e for e in recent if (e.kind, e.role) == ("turn", role)), count))
 
     def recent_cards(self, count: int) -> list[Card]:
-        """The newest first. Those that are behind are made now, but not a whole import's."""
-        latest = "select conversation from entries order by epoch desc limit 500"
-        for row in self._store.query(f"select * from uncarded where conversation in ({latest})"):
-            update_card(self._store, row[0])
+        """The newest first."""
+        update_recent_cards(self._store)
         return list_cards(self._store, limit=count)
 
     def has_lapsed(self, pause: timedelta) -> bool:

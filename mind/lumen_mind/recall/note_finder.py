@@ -14,10 +14,11 @@ from lumen_memory.store import (
     Entry,
     Fact,
     Store,
+    facts_from,
     get_entry,
     get_fact,
     is_secret,
-    select_facts,
+    owners_facts_on,
     speakers,
 )
 from lumen_mind.dialogue import Cues
@@ -128,8 +129,7 @@ class NoteFinder:
 
     def _for_food(self) -> list[Note]:
         """What a suggestion of food must respect, though it shares no word with the request."""
-        where = "topic in ('allergy', 'diet') and speaker is null and current"
-        facts = select_facts(self._store, where, newest=6)
+        facts = owners_facts_on(self._store, ["allergy", "diet"], newest=6)
         return [self.of_fact(fact, "a suggestion should suit it") for fact in facts]
 
     def _asked(self, text: str, cues: Cues) -> _Asked:
@@ -163,9 +163,7 @@ class NoteFinder:
             return []
         words = hit.passage
         if entry.role == "user" and not entry.speaker:
-            facts = [
-                f for f in select_facts(self._store, "entry = ?", [entry.id]) if f.quote in words
-            ]
+            facts = [f for f in facts_from(self._store, entry.id) if f.quote in words]
             # In small talk, one goodnight would recall the last, which is like it and no use.
             bears = asked.question or asked.shares_a_word(words)
             if facts or not (bears and self._tells(entry, words)):

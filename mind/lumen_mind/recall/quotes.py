@@ -3,7 +3,7 @@
 from lumen_common import Language, say
 from lumen_common.dates import with_dates
 from lumen_common.text import content_words, is_chinese, units
-from lumen_memory.store import Fact, Store, select_facts
+from lumen_memory.store import Fact, Store, facts_from
 
 _FIRST_PERSON = frozenset("i im ive me my mine myself we our us 我 咱".split())
 _SECOND_PERSON = frozenset("you your yours 你 您".split())
@@ -25,7 +25,7 @@ def quote_of(store: Store, fact: Fact, language: Language) -> str:
     words = fact.quote.strip()
     stated = set(content_words(fact.statement))
     whole = 2 * len(stated & {*content_words(words)}) > len(stated) or persons(words)[0]
-    outdated = select_facts(store, "entry = ? and not current", [fact.entry])
+    outdated = [other for other in facts_from(store, fact.entry) if not other.current]
     if (
         fact.how == "inferred"
         and whole

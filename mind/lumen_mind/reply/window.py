@@ -13,10 +13,13 @@ from lumen_memory.store import (
     Fact,
     Store,
     choose_sentences,
+    core_facts,
+    facts_with_ids,
     identity,
     is_secret,
+    last_stored_of_user,
     list_records,
-    select_facts,
+    previous_card_text,
 )
 from lumen_mind.dialogue import Conversation
 from lumen_mind.recall import BY_CODE, language_of, quote_of
@@ -62,12 +65,10 @@ class Window:
         path = self._conversation.path()
         for exchange in _replayed(path[-60:]):
             self.add(replace(exchange, said=self.fitted(exchange.said)))
-        said = (entry.text for entry in reversed(path) if entry.role == "user")
-        last = next(said, None) or self._store.value(
-            "select text from entries where role = 'user' order by rowid desc limit 1"
-        )
+        said = (entry for entry in reversed(path) if entry.role == "user")
+        last = next(said, None) or last_stored_of_user(self._store)
         self._cut(2 * _KEPT)
-        self._reopen(language_of(last or ""))
+        self._reopen(language_of(last.text if last else ""))
 
     def fitted(self, text: str) -> str:
         return abridged(text, self.model.count, self._share(_MESSAGE))
@@ -108,10 +109,8 @@ class Window:
 
     def prepare(self, language: Language) -> None:
         """Rewrites the opening only if it is now wrong, since all after it must be read again."""
-        shown = [fact.id for fact in self._profile]
-        outdated = select_facts(
-            self._store, f"facts.id in ({', '.join('?' * len(shown))}) and not current", shown
-        )
+        shown = facts_with_ids(self._store, [fact.id for fact in self._profile])
+        outdated = not all(fact.current for fact in shown)
         rules = (identity(self._store), self._instructions())
         if outdated or rules != (self.opening.identity, self.opening.instructions):
             self._reopen(self.opening.language)
@@ -172,13 +171,7 @@ class Window:
     def _reopen(self, language: Language) -> list[str]:
         """Returns the turns that the summary quotes."""
         store, count = self._store, self.model.count
-        core = select_facts(
-            store,
-            f"(pinned = 1 or subject = ? and topic in ({', '.join('?' * len(_CORE_TOPICS))})) and "
-            "current",
-            [USER, *_CORE_TOPICS],
-        )
-        core = [fact for fact in core if not is_secret(store, fact)]
+        core = [fact for fact in core_facts(store, _CORE_TOPICS) if not is_secret(store, fact)]
         core.sort(key=lambda fact: not fact.pinned)
         names = [fact for fact in core if (fact.subject, fact.topic) == (USER, "name")][-1:]
         quotes = {fact: quote_of(store, fact, language) for fact in core if fact not in names}
@@ -187,14 +180,9 @@ class Window:
         in_view = self.turns_in_view()
         behind = [entry for entry in self._conversation.path() if entry.id not in in_view]
         summary, sources = choose_sentences(store, behind, CARD_CHARACTERS)
-        card = store.value(
-            "select text from cards where level = 'conversation' and text != '' and id != ? "
-            "order by julianday(last_at) desc limit 1",
-            [f"conversation:{self._conversation.id}"],
-        )
         lines = [
             line
-            for line in (card or "").splitlines()
+            for line in previous_card_text(store, self._conversation.id).splitlines()
             if not any(fact.quote in line for fact in self._profile)
         ]
         self.opening = Opening(

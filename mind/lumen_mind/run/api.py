@@ -12,7 +12,7 @@ from lumen_common.home import find_home
 from lumen_memory.forget import erase, plan_for_text
 from lumen_memory.mirror import refresh_mirror
 from lumen_memory.search import Searcher, update_index
-from lumen_memory.store import NOTES, Store, append, select_facts
+from lumen_memory.store import NOTES, Store, all_facts, append, current_facts
 from lumen_memory.store import Fact as StoredFact
 from lumen_mind.dialogue import Token
 from lumen_mind.learn import Learner
@@ -91,7 +91,8 @@ class Echo:
 
     def facts(self, *, history: bool = False) -> list[Fact]:
         """The current facts, oldest first; with `history`, the superseded ones too."""
-        return [_public(fact) for fact in select_facts(self._store, "1" if history else "current")]
+        found = all_facts(self._store) if history else current_facts(self._store)
+        return [_public(fact) for fact in found]
 
     def search(self, query: str, *, limit: int = 5) -> list[Hit]:
         """Turns, facts, cards and documents, best first."""

@@ -9,9 +9,10 @@ from lumen_memory.store import (
     INSTRUCTION,
     Entry,
     conversation_entries,
+    current_facts,
+    entries_starting,
     list_records,
     remove_record,
-    select_facts,
 )
 from lumen_mind.faculties import Faculties
 from lumen_mind.tools import set_clock
@@ -51,7 +52,7 @@ def run_command(mind: Faculties, line: str, change_model: Callable[[str], None])
                 mind.session.trace or "Nothing has been said since Echo started or last forgot."
             )
         case "/facts":
-            facts = select_facts(mind.store, "current", newest=50)
+            facts = current_facts(mind.store, newest=50)
             return "\n".join(fact.statement for fact in facts) or "No facts yet."
         case "/instructions":
             return _instructions(mind, argument)
@@ -108,14 +109,12 @@ def _move(mind: Faculties, command: str, argument: str) -> str:
             )
             return "\n".join(lines) or "There is no conversation to resume."
         if len(argument) >= 6:
-            rows = store.query(
-                "select id, conversation from entries where id between ?1 and ?1 || '~'", [argument]
-            )
-            if len(rows) != 1:
+            found = entries_starting(store, argument)
+            if len(found) != 1:
                 raise NotFoundError(
                     f"No single turn has the id {shortened(argument, 40)}. See /tree."
                 )
-            conversation.go_to(rows[0]["conversation"], rows[0]["id"])
+            conversation.go_to(found[0].conversation, found[0].id)
         else:
             chosen = recent[_number(argument, len(recent)) - 1].id.removeprefix("conversation:")
             conversation.go_to(chosen, conversation.last_entry_of(chosen))

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from lumen_common import Language, machine, say
 from lumen_common.text import folded, is_chinese
 from lumen_common.times import When, read_time, zone_of
-from lumen_memory.store import Store
+from lumen_memory.store import Store, last_said_here
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order
 from lumen_mind.tools.wording import full_date
@@ -54,15 +54,11 @@ def doubt_clock(store: Store) -> str | None:
     clock, now = store.clock, store.clock.now()
     if clock.replaying:
         return None
-    turns = store.query(
-        "select epoch, text from entries where origin = ? and batch is null and role = 'user' "
-        "order by seq desc limit 1",
-        [store.replica],
-    )
-    chinese = bool(turns) and is_chinese(turns[0]["text"])
+    last = last_said_here(store)
+    chinese = last is not None and is_chinese(last.text)
     trusted = clock.told_since_boot or machine.has_network_time()
     on_pi, zone = machine.is_raspberry_pi(), clock.told_zone or machine.zone_name()
-    went_back = bool(turns) and (now + _SLACK).timestamp() < turns[0]["epoch"]
+    went_back = last is not None and now + _SLACK < last.at
     if now.year < _FIRST_YEAR or (went_back and not trusted):
         doubt = "clock.went_back"
     elif on_pi and not trusted and not machine.has_battery_time():

@@ -1,6 +1,5 @@
 """A few words at the start of a day, from the calendar, the reminders and the facts."""
 
-import json
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
@@ -9,14 +8,13 @@ from lumen_common.dates import find_periods
 from lumen_common.settings import GreetingSettings, save_setting
 from lumen_common.text import shortened, terms
 from lumen_memory.search import facts_about
-from lumen_memory.store import Store, facts_held, is_secret, select_facts
+from lumen_memory.store import Store, facts_held, facts_with_ids, is_secret, user_spoke
 from lumen_mind.dialogue import Answer
 from lumen_mind.recall import TOPICS, happenings_of
 from lumen_mind.tools.order import Order
 from lumen_mind.tools.schedule.items import described, on_days
 
 _YEARLY_WORDS, _YEARLY_AT_MOST = "birthday born anniversary 生日 出生 纪念", 500
-_THE_OWNERS = "facts.id in (select value from json_each(?)) and speaker is null"
 _ASKS_WITHIN = timedelta(days=3)
 
 
@@ -26,9 +24,8 @@ def greet(store: Store, language: Language) -> str:
     today, last = now.date(), store.local("greeted", "")
     if last == today.isoformat() or not GreetingSettings.load(store.home).enabled:
         return ""
-    midnight = datetime.combine(today, time()).timestamp()
-    spoken = "select 1 from entries where kind = 'turn' and role = 'user' and epoch"
-    if store.value(f"{spoken} between ? and ? limit 1", [midnight, now.timestamp() - 5]):
+    midnight = datetime.combine(today, time()).astimezone()
+    if user_spoke(store, since=midnight, before=now - timedelta(seconds=5)):
         return ""
     since = max(date.fromisoformat(last) if last else date.min, today - _ASKS_WITHIN)
     plans = [item for item in on_days(store, today, today) if item.is_ahead(now) and item.title]
@@ -36,7 +33,7 @@ def greet(store: Store, language: Language) -> str:
     parts = list(dict.fromkeys(told))[:2]
     if plans:
         parts.insert(0, say(language, "greeting.today", things=described(plans, now, language, 3)))
-    if not parts and not store.value(f"{spoken} < ? limit 1", [midnight]):
+    if not parts and not user_spoke(store, before=midnight):
         return ""
     store.set_local("greeted", today.isoformat())
     part = ("morning", "afternoon", "evening")[(now.hour >= 12) + (now.hour >= 18)]
@@ -51,7 +48,7 @@ def switch(order: Order) -> Answer:
 def _anniversaries(store: Store, today: date, language: Language) -> Iterator[str]:
     words = {term for term in terms(_YEARLY_WORDS) if len(term) > 1}
     yearly = [fact.id for fact in facts_about(store, terms(_YEARLY_WORDS), _YEARLY_AT_MOST)]
-    for fact in reversed(select_facts(store, _THE_OWNERS, [json.dumps(yearly)])):
+    for fact in reversed(facts_with_ids(store, yearly, owners=True)):
         if words & {*terms(f"{fact.relation} {fact.statement}")} and not is_secret(store, fact):
             periods = find_periods(fact.quote, fact.said_at)
             days = [period.first for period in periods if period.first == period.last]

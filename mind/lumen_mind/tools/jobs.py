@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from lumen_common import Cancelled, Language, named, say
 from lumen_common.text import folded, sentences, shortened
-from lumen_memory.store import Store, current_documents, last_forgetting, unmasked
+from lumen_memory.store import Store, current_documents, last_forgetting, unmasked, user_turns_on
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, best_matches, is_pronoun
 from lumen_mind.tools.wording import days_name
@@ -55,12 +55,8 @@ class Jobs:
         if not when.days or when.unread or when.days[0] > order.now.date():
             return None
         first, last = when.days[0], when.last_day or when.days[-1]
-        rows = self._store.query(
-            "select text from entries where kind = 'turn' and role = 'user' and id is not ? "
-            "and substr(at, 1, 10) between ? and ? order by epoch",
-            [order.entry, first.isoformat(), last.isoformat()],
-        )
-        said = (unmasked(row["text"]) for row in rows if not row["text"].endswith(("?", "？")))
+        turns = (turn for turn in user_turns_on(self._store, first, last) if turn.id != order.entry)
+        said = (unmasked(turn.text) for turn in turns if not turn.text.endswith(("?", "？")))
         days = days_name(first, last, order.now.date(), order.language)
         return self.start(order, order.say("tools.what_you_said", days=days), "\n".join(said))
 

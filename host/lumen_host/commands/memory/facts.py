@@ -13,7 +13,7 @@ from lumen_memory.forget import (
     scrub,
 )
 from lumen_memory.mirror import refresh_mirror
-from lumen_memory.store import SCRUB_DUE, select_facts
+from lumen_memory.store import SCRUB_DUE, all_facts, current_facts
 
 
 @click.command()
@@ -24,7 +24,7 @@ def facts(workspace: Workspace, as_json: bool, with_history: bool) -> None:
     """List the facts that Echo was told."""
     for problem in refresh_mirror(workspace.store):
         click.echo(problem, err=True)
-    found = select_facts(workspace.store, "1" if with_history else "current")
+    found = (all_facts if with_history else current_facts)(workspace.store)
     if as_json:
         print_json([fact.as_json() for fact in found])
         return

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from lumen_common import named
 from lumen_common.text import MAIL_ADDRESS, content_words, folded, is_han, shortened, units
-from lumen_memory.store import select_facts
+from lumen_memory.store import facts_said_with
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.jobs import Jobs
 from lumen_mind.tools.mail.mailbox import Letter, Mailbox, open_mailbox
@@ -128,7 +128,7 @@ def _address_of(order: Order, mailbox: Mailbox, name: str) -> str:
     if named("self", folded(name), whole=True):
         return mailbox.settings.address
     wanted, found = {*content_words(name)}, set()
-    for fact in select_facts(order.store, "instr(entries.text, '@') and current") if wanted else ():
+    for fact in facts_said_with(order.store, "@") if wanted else ():
         if wanted <= {*content_words(MAIL_ADDRESS.sub(" ", f"{fact.subject} {fact.quote}"))}:
             found |= {*MAIL_ADDRESS.findall(fact.quote)}
     return found.pop() if len(found) == 1 else ""
