@@ -57,8 +57,8 @@ def time_usual(echo: ImportedLife, questions: list[Question]) -> tuple[Timings, 
     with closing(Llama(path, n_ctx=2048, n_threads=usable_cores(), verbose=False)) as model:
         for question, line in zip(questions, found.splitlines(), strict=True):
             hits = json.loads(line)["hits"]
-            notes = "\n".join(hit["text"] for hit in hits)
-            system = f"You are Echo. Be brief. /no_think\nMemories:\n{notes}"
+            snippets = "\n".join(hit["text"] for hit in hits)
+            system = f"You are Echo. Be brief. /no_think\nMemories:\n{snippets}"
             history.append({"role": "user", "content": question.text})
             messages: Any = [{"role": "system", "content": system}, *history[-9:]]
             moments, reply = [time.perf_counter()], ""

@@ -1,6 +1,6 @@
-"""What Echo's notes hold of LoCoMo's answers, beside the five best turns. No reply is generated.
+"""What Echo's snippets hold of LoCoMo's answers, beside the five best turns. No reply is generated.
 
-A note may be only a part of its turn, so the answers' words are counted as well as the turns.
+A snippet may be only a part of its turn, so the answers' words are counted as well as the turns.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from lumen_common.home import find_home
 from lumen_common.text import terms
 from lumen_memory.search import Searcher
 from lumen_mind.dialogue import cues_of
-from lumen_mind.recall import NoteFinder, RecentVectors
+from lumen_mind.recall import RecentVectors, SnippetFinder
 from lumen_mind.startup import load_models
 from lumen_models.catalogue import tell_stderr
 
@@ -43,12 +43,12 @@ def main() -> None:
         for life in lives:
             with having_lived(life, embedder) as store:
                 searcher = Searcher(store, embedder)
-                finder = NoteFinder(store, searcher, vectors.vector, lambda entry, words: True)
+                finder = SnippetFinder(store, searcher, vectors.vector, lambda entry, words: True)
                 for question in life.questions:
                     hits = searcher.search(question.text, limit=5, kinds=["turn"])
                     cues = cues_of(reader.read(question.text), "en")
-                    notes = finder.find(question.text, cues, model.count, ())
-                    for side, quotes in (("Five best turns", hits), ("Echo's notes", notes)):
+                    snippets = finder.find(question.text, cues, model.count, ())
+                    for side, quotes in (("Five best turns", hits), ("Echo's notes", snippets)):
                         text = "\n".join(quote.text for quote in quotes)
                         held = shares(question, (quote.ref for quote in quotes), text)
                         for name, value in {"tokens": model.count(text), **held}.items():

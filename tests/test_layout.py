@@ -27,7 +27,6 @@ FACES = {
     package: {name: source for source, name in IMPORTS[package]}
     for package in (module_of(path) for path in PATHS if path.name == "__init__.py")
 }
-EXCUSED = {("lumen_mind.reply.drafts", "excerpts")}  # its module has the same name
 
 
 def may_import(importer, module, name):
@@ -52,7 +51,7 @@ def test_nothing_reaches_past_a_face():
         f"{importer} takes {name} from {module}"
         for importer, imports in IMPORTS.items()
         for module, name in imports
-        if not may_import(importer, module, name) and (importer, name) not in EXCUSED
+        if not may_import(importer, module, name)
     ] == []
 
 

@@ -13,7 +13,15 @@ from mcp.types import ToolAnnotations
 from lumen_common.errors import EchoError
 from lumen_host.commands import Workspace
 from lumen_memory.search import Searcher, update_index
-from lumen_memory.store import NOTES, Claim, Store, add_fact, append, current_facts, list_cards
+from lumen_memory.store import (
+    FACT_SOURCES,
+    Claim,
+    Store,
+    add_fact,
+    append,
+    current_facts,
+    list_cards,
+)
 
 _MOST_RESULTS = 50
 _MAX_CHARACTERS = 2000
@@ -72,8 +80,8 @@ def _server(home: Path, allow_write: bool) -> MCPServer:
             raise ToolError(f"The text must have 1 to {_MAX_CHARACTERS:,} characters.")
         with _opened(home) as store, store.transaction():
             # Another model wrote it, so it is filed as imported and not as the user's words.
-            note = append(store, NOTES, None, "assistant", text.strip(), kind="note")
-            add_fact(store, Claim("user", "note", note.text, note.text), note, how="imported")
+            source = append(store, FACT_SOURCES, None, "assistant", text.strip(), kind="note")
+            add_fact(store, Claim("user", "note", source.text, source.text), source, how="imported")
         return "Kept."
 
     if allow_write:

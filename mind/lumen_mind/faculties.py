@@ -15,7 +15,7 @@ from lumen_mind.dialogue import Conversation, Event, Turn
 from lumen_mind.idle import CatchingUp, Consolidator
 from lumen_mind.learn import Learner
 from lumen_mind.privacy import Privacy
-from lumen_mind.recall import Answers, EventFinder, Events, Lookup, NoteFinder, RecentVectors
+from lumen_mind.recall import Answers, EventFinder, Events, Lookup, RecentVectors, SnippetFinder
 from lumen_mind.reply import Warmth, Window, Writer
 from lumen_mind.session import Private, Session
 from lumen_mind.startup import claim_home, load_consolidation_model, load_models
@@ -44,9 +44,9 @@ class Faculties:
             tasks = Tasks(store, conversation)
             self.window = window = Window(store, conversation, self.model, tasks.lines)
             self.instructions = Instructions(store, reader, window.holds)
-            notes = NoteFinder(store, searcher, self.embedder.vector, learner.is_own)
+            snippets = SnippetFinder(store, searcher, self.embedder.vector, learner.is_own)
             lookup = Lookup(store, pairs, searcher, learner)
-            answers = Answers(store, lookup, learner, notes)
+            answers = Answers(store, lookup, learner, snippets)
             finder = EventFinder(
                 store, searcher, self.embedder.vector, pairs, lookup, learner.is_own
             )
@@ -57,17 +57,17 @@ class Faculties:
                 learner.people,
                 answers,
                 Events(store, finder, reader, learner.people),
-                notes,
+                snippets,
                 self.consolidator.review,
             )
             self.privacy = Privacy(store, reader, learner, lookup, answers)
             self.warmth = Warmth(
                 home,
                 window,
-                lambda draft: self.inquiries.notes_for(self.read(draft), self.session),
+                lambda draft: self.inquiries.snippets_for(self.read(draft), self.session),
                 lambda draft: self.writer.lay_out(self.read(draft)),
             )
-            safety = Safety(store, learner.people, notes)
+            safety = Safety(store, learner.people, snippets)
             self.actor = Actor(reader, self.tools, self.inquiries, self.instructions, tasks, safety)
             self.writer = Writer(
                 store, conversation, searcher, window, self.warmth, self.instructions.style

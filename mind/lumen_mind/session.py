@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from lumen_memory.store import Entry
-from lumen_mind.dialogue import Answer, Question, Trace, Turn
-from lumen_mind.recall import Note
+from lumen_mind.dialogue import Answer, Question, Snippet, Trace, Turn
 from lumen_mind.tools import ToolMemory
 from lumen_mind.understand import context_after
 
@@ -38,7 +37,7 @@ class Session:
     last_reply: Entry | None = None  # None if it was not logged
     being_spoken: Entry | None = None
     last_words: str = ""  # of Echo's
-    last_notes: list[Note] = field(default_factory=list)  # behind them
+    last_snippets: list[Snippet] = field(default_factory=list)  # behind them
     tools: ToolMemory = field(default_factory=ToolMemory)
     trace: Trace | None = None
     in_crisis: int = 0  # turns since the user spoke of harming themselves
@@ -62,7 +61,7 @@ class Session:
 
     def follow(self, answer: Answer, words: str) -> None:
         self.hold(answer.question, answer.cue)
-        self.last_words, self.last_notes = words, answer.notes
+        self.last_words, self.last_snippets = words, answer.snippets
 
     @property
     def question(self) -> Question | Consent | None:

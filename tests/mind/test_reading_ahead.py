@@ -5,9 +5,8 @@ import pytest
 
 from lumen_common import never
 from lumen_memory.store import Entry, add_entry
-from lumen_mind.recall import Note
-from lumen_mind.recall.notes import Piece
-from lumen_mind.reply.drafts import Draft, DraftNotes
+from lumen_mind.dialogue import Piece, Snippet
+from lumen_mind.reply.drafts import Draft, DraftSnippets
 
 RUTH = [
     "I grow quinces on the slope behind the mill.",
@@ -17,20 +16,20 @@ RUTH = [
 ]
 
 
-def notes(*names):
+def snippets(*names):
     """The best first, and each half as likely as the one before."""
     return [
-        Note(f"{name} " * 30, kind="turn", ref=name, chance=0.5**rank)
+        Snippet(f"{name} " * 30, kind="turn", ref=name, chance=0.5**rank)
         for rank, name in enumerate(names, 1)
     ]
 
 
 def refs(shown):
-    return "".join(note.ref for note in shown)
+    return "".join(snippet.ref for snippet in shown)
 
 
 def read(drafts, names):
-    return [refs(shown) for shown in drafts.steps(notes(*names))]
+    return [refs(shown) for shown in drafts.steps(snippets(*names))]
 
 
 def hear_ruth(talk):
@@ -42,31 +41,31 @@ def hear_ruth(talk):
     talk.rest()
 
 
-def test_a_note_that_was_read_keeps_its_place():
-    drafts = DraftNotes(lambda text: len(text.split()))
+def test_a_snippet_that_was_read_keeps_its_place():
+    drafts = DraftSnippets(lambda text: len(text.split()))
     assert read(drafts, "ab") == ["a", "ba"]
     assert read(drafts, "cb") == ["cba"]
-    assert refs(drafts.settle(notes(*"dbc"))) == "dcba"
+    assert refs(drafts.settle(snippets(*"dbc"))) == "dcba"
 
 
 @pytest.mark.parametrize(
     ("drafted", "sent", "shown"),
     [
         ("abc", "abcxy", "cba"),  # the answer is most likely in what was read
-        ("abc", "xabcyz", "xyzcba"),  # the last words changed the best note
-        ("a", "axyz", "xyza"),  # lesser notes together may well hold it
+        ("abc", "xabcyz", "xyzcba"),  # the last words changed the best snippet
+        ("a", "axyz", "xyza"),  # lesser snippets together may well hold it
     ],
 )
 def test_what_is_added_at_enter(drafted, sent, shown):
-    drafts = DraftNotes(lambda text: len(text.split()))
+    drafts = DraftSnippets(lambda text: len(text.split()))
     read(drafts, drafted)
-    assert refs(drafts.settle(notes(*sent))) == shown
+    assert refs(drafts.settle(snippets(*sent))) == shown
 
 
 @pytest.mark.parametrize(
     ("ending", "dated"), [("quinces in May 2027?", False), ("quinces, and in which year?", True)]
 )
-def test_a_date_in_the_last_words_has_notes_read_again_only_if_it_is_asked(talk, ending, dated):
+def test_a_date_in_the_last_words_has_snippets_read_again_only_if_it_is_asked(talk, ending, dated):
     hear_ruth(talk)
     talk.mind.read_ahead("What does Ruth make from her quinces", never)
     talk.say(f"<ask{'.since' * dated}>What does Ruth make from her {ending}")
@@ -75,28 +74,31 @@ def test_a_date_in_the_last_words_has_notes_read_again_only_if_it_is_asked(talk,
 
 def test_of_a_turn_that_was_read_only_the_new_sentences_are_added():
     pieces = tuple(Piece(text, 0.4, text) for text in ("I row.", "I weave."))
-    whole = Note("", kind="turn", ref="r", lead="Ruth: ", sentences=pieces).cut_to(pieces)
-    drafts = DraftNotes(len)
+    whole = Snippet("", kind="turn", ref="r", lead="Ruth: ", sentences=pieces).cut_to(pieces)
+    drafts = DraftSnippets(len)
     list(drafts.steps([whole.cut_to(pieces[:1])]))
-    assert [note.text for note in drafts.settle([whole])] == ["Ruth: I weave.", "Ruth: I row."]
+    assert [snippet.text for snippet in drafts.settle([whole])] == [
+        "Ruth: I weave.",
+        "Ruth: I row.",
+    ]
 
 
-def test_the_best_note_is_always_waited_for():
-    drafts = DraftNotes(lambda text: len(text.split()))
+def test_the_best_snippet_is_always_waited_for():
+    drafts = DraftSnippets(lambda text: len(text.split()))
     read(drafts, "a")
-    unsure = [replace(note, chance=0.1) for note in notes(*"xa")]
+    unsure = [replace(snippet, chance=0.1) for snippet in snippets(*"xa")]
     assert refs(drafts.settle(unsure)) == "xa"
 
 
-def test_unlikely_notes_wait_for_a_pause_in_the_typing():
-    drafts, wanted = DraftNotes(lambda text: len(text.split())), notes(*"abcdef")
+def test_unlikely_snippets_wait_for_a_pause_in_the_typing():
+    drafts, wanted = DraftSnippets(lambda text: len(text.split())), snippets(*"abcdef")
     assert refs(list(drafts.steps(wanted, hurried=True))[-1]) == "dcba"
     assert refs(list(drafts.steps(wanted))[-1]) == "fedcba"
 
 
-def test_the_best_note_is_read_while_typing_however_unsure():
-    unsure = [replace(note, chance=0.01) for note in notes(*"ab")]
-    assert [refs(shown) for shown in DraftNotes(len).steps(unsure, hurried=True)] == ["a"]
+def test_the_best_snippet_is_read_while_typing_however_unsure():
+    unsure = [replace(snippet, chance=0.01) for snippet in snippets(*"ab")]
+    assert [refs(shown) for shown in DraftSnippets(len).steps(unsure, hurried=True)] == ["a"]
 
 
 def test_keys_that_come_together_are_still_typing():
@@ -108,21 +110,21 @@ def test_only_a_typed_draft_can_end_in_the_start_of_a_word():
     assert Draft("where").grown_to("where is my ox").query == "where is my ox"
 
 
-def test_notes_for_an_abandoned_draft_are_not_shown():
-    drafts = DraftNotes(lambda text: len(text.split()))
+def test_snippets_for_an_abandoned_draft_are_not_shown():
+    drafts = DraftSnippets(lambda text: len(text.split()))
     read(drafts, "ab")
-    assert drafts.settle(notes(*"xy")) == notes(*"xy")
+    assert drafts.settle(snippets(*"xy")) == snippets(*"xy")
 
 
-def test_notes_for_deleted_words_are_dropped():
-    drafts = DraftNotes(lambda text: len(text.split()))
+def test_snippets_for_deleted_words_are_dropped():
+    drafts = DraftSnippets(lambda text: len(text.split()))
     read(drafts, "abc")
-    drafts.keep_only(notes(*"ax"))
+    drafts.keep_only(snippets(*"ax"))
     assert refs(drafts.shown([])) == "a"
 
 
-def test_stale_notes_make_room_for_wanted_ones():
-    drafts = DraftNotes(lambda text: 100)
+def test_stale_snippets_make_room_for_wanted_ones():
+    drafts = DraftSnippets(lambda text: 100)
     read(drafts, "abc")
     assert read(drafts, "axy")[-1] == "yxa"
 
@@ -145,7 +147,7 @@ def test_what_is_left_to_learn_is_learned_at_the_first_key_and_not_at_enter(talk
     assert files_holding("zither") == []
 
 
-def test_notes_leave_the_window_but_a_follow_up_gets_them_back(talk):
+def test_snippets_leave_the_window_but_a_follow_up_gets_them_back(talk):
     hear_ruth(talk)
     talk.say("What does Ruth make from her quinces?")
     window = talk.mind.window
@@ -154,11 +156,11 @@ def test_notes_leave_the_window_but_a_follow_up_gets_them_back(talk):
     assert "every autumn" in talk.trace.prompt
 
 
-def test_an_earlier_request_is_no_note(talk):
+def test_an_earlier_request_is_no_snippet(talk):
     talk.tell("<world>Tell me something about otters.")
     talk.later(1)
     talk.say("<world>Why do people study otters?")
-    assert talk.trace.answer.notes == []
+    assert talk.trace.answer.snippets == []
 
 
 def test_a_restart_does_not_read_the_opening_again_and_forgetting_erases_it(talk, home):

@@ -34,7 +34,7 @@ from lumen_mind.understand import load_readers
 from lumen_models import ModelError
 from lumen_models.catalogue import catalogue, defaults
 
-TEST_CARD_S = 3.0
+TEST_PATTERN_S = 3.0
 _LEAST_FREE_MB = 200
 _MARKS = {"ok": ("ok", "green"), "absent": ("--", None), "fault": ("FAULT", "red")}
 
@@ -185,11 +185,11 @@ def _screen(home: Path, hardware: Hardware) -> str:
     settings = ScreenSettings.load(home)
     _require(settings.bus != "none")
     with closing(open_panel(settings, hardware)) as panel:
-        card = draw(View("code", code="你好 Echo", lines=("Screen test", settings.controller)))
-        card.paste(255, (0, 0, 1, card.height))
-        card.paste(255, (card.width - 1, 0, card.width, card.height))
-        panel.show(card)
-        time.sleep(TEST_CARD_S)
+        pattern = draw(View("code", code="你好 Echo", lines=("Screen test", settings.controller)))
+        pattern.paste(255, (0, 0, 1, pattern.height))
+        pattern.paste(255, (pattern.width - 1, 0, pattern.width, pattern.height))
+        panel.show(pattern)
+        time.sleep(TEST_PATTERN_S)
     return (
         f"Sent a greeting between two bars to an {settings.controller.upper()}. If you saw noise "
         "or only one bar, change `controller` or `offset` under [screen]."

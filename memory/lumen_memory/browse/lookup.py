@@ -85,7 +85,7 @@ def _members(store: Store, folder: str, start: str) -> Iterable[Node]:
         case "conversations":
             return [ConversationNode(store, ref) for ref in _days(store, start)]
         case "turns":
-            # A note is a fact's source, so it has an address, but it is not listed as a turn.
+            # A fact's source has an address even if nobody said it, but is not listed as a turn.
             where = f"id {_STARTS_WITH}" if start else "kind = 'turn' and ?1 = ''"
             rows = store.stream(f"select * from entries where {where} order by seq", [start])
             return (TurnNode(store, e) for e in map(Entry.from_row, rows) if not e.erased)

@@ -73,7 +73,7 @@ def import_calendar(
             except MALFORMED:  # it does not go together with the known one, which is kept
                 data, outdated = given, False
             if outdated:
-                reading.note(f"an older version of {given['title'][:60]!r} was left out")
+                reading.warn(f"an older version of {given['title'][:60]!r} was left out")
             if data:
                 added, tally.replaced = added + 1, tally.replaced + bool(known)
                 if not dry_run:

@@ -37,12 +37,12 @@ class Reading:
     problems: list[str] = field(default_factory=list)
     left_out: int = 0  # whole events
 
-    def note(self, problem: str) -> None:
+    def warn(self, problem: str) -> None:
         self.problems.append(f"{self.name}: {problem}.")
 
     def leave_out(self, block: str, cause: object) -> None:
         self.left_out += 1
-        self.note(f"the event {_title(block)} was left out: {str(cause)[:200].rstrip('.')}")
+        self.warn(f"the event {_title(block)} was left out: {str(cause)[:200].rstrip('.')}")
 
 
 def read_calendar(name: str, text: str) -> Reading:
@@ -86,13 +86,13 @@ def _name_the_rest(reading: Reading, blocks: list[Block], text: str) -> None:
     others = [block for block in blocks if block.kind not in ("VEVENT", "VTIMEZONE")]
     kept = Counter(TEXT_ONLY[b.kind] for b in others if b.whole and b.kind in TEXT_ONLY)
     if kept:
-        reading.note(f"only events go into the calendar. Not read as events: {counted(kept)}")
+        reading.warn(f"only events go into the calendar. Not read as events: {counted(kept)}")
     for block in others:
         if not (block.whole and block.kind in TEXT_ONLY):
             cause = "Echo does not read those" if block.whole else "it is cut off"
-            reading.note(f"a {block.kind} was left out: {cause}")
+            reading.warn(f"a {block.kind} was left out: {cause}")
     if re.search(r"^ATTACH[;:]", text, re.M | re.I):
-        reading.note("attachments were left out")
+        reading.warn("attachments were left out")
 
 
 def _mended(reading: Reading, block: str, cancelled: bool) -> str:
@@ -101,7 +101,7 @@ def _mended(reading: Reading, block: str, cancelled: bool) -> str:
     own, alarms = without_alarms(f"{body}\n"), list(blocks_in(f"{body}\n", ["VALARM"]))
     sound, mended = [alarm.text for alarm in alarms if _can_ring(alarm.text)], own
     if len(sound) < len(alarms):
-        reading.note(f"an alarm of {_title(own)} was left out: it can't be read, or never ends")
+        reading.warn(f"an alarm of {_title(own)} was left out: it can't be read, or never ends")
     if value_of(own, "DTEND"):
         mended = re.sub(r"(?im)^DURATION[;:].*\n", "", mended)
     if not value_of(own, "DTSTART"):
@@ -152,7 +152,7 @@ def _custom_zones(reading: Reading, parts: list[str], zones: dict[str, str]) -> 
                 refuse_endless(change.text, yearly=True)
             custom.append(zones[name])
         elif not _is_guessed(name):
-            reading.note(f"the time zone {name[:60]!r} is unknown, so its times are taken as local")
+            reading.warn(f"the time zone {name[:60]!r} is unknown, so its times are taken as local")
     return custom
 
 

@@ -30,12 +30,12 @@ _UNSEEN = (
     "select {0}.* from sync_changes cross join {0} on {0}.id = ref "
     "where +sync_changes.kind = '{0}' and place > ? and link is not ?"
 )
-# Facts that the tombstones may take, each with a note of an unseen edit in its thread.
+# Facts that the tombstones may take, each with the source of an unseen edit in its thread.
 _EDITED = """
-select facts.id, facts.value, note.id, note.text from facts
+select facts.id, facts.value, source.id, source.text from facts
 cross join facts edit on edit.thread = facts.thread and edit.how = 'edited'
-cross join entries note on note.id = edit.entry and note.id != facts.entry
-cross join sync_changes on sync_changes.kind = 'entries' and ref = note.id
+cross join entries source on source.id = edit.entry and source.id != facts.entry
+cross join sync_changes on sync_changes.kind = 'entries' and ref = source.id
 where (facts.id in (select value from json_each(?1))
     or facts.entry in (select value from json_each(?1))) and place > ?2 and link is not ?3
 """
@@ -60,9 +60,9 @@ def erasing_repeats(store: Store, link: Link, tombstones: list[Row]) -> Iterator
     yield
     bury_cuts(store, [cut for cut in cuts if not is_buried(store, cut.ref)])
     keep_as_history(store, [fact for fact in learned if not get_fact(store, fact.id)])
-    for fact, value, note, text in edited:
+    for fact, value, source, text in edited:
         if value.casefold() in text.casefold() and not get_fact(store, fact):
-            bury(store, note)
+            bury(store, source)
     left = {row["id"]: row["text"] for row in store.query(_TOLD, chosen)}
     lost: dict[str, set[str]] = {}  # the words that went, by their source and by its conversation
     for source, conversation, text in before:

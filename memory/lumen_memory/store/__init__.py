@@ -39,7 +39,7 @@ from lumen_memory.store.documents import (
 )
 from lumen_memory.store.entry_ids import entry_id, may_be_same, next_id, without_codes
 from lumen_memory.store.facts import (
-    NOTES,
+    FACT_SOURCES,
     USER,
     Claim,
     Fact,
@@ -63,6 +63,7 @@ from lumen_memory.store.log import (
     MASK,
     MAX_TURN_CHARACTERS,
     SECRET,
+    TASK_RESULT,
     Entry,
     Kind,
     Role,
@@ -149,11 +150,11 @@ from lumen_memory.store.turns import (
 
 __all__ = [
     "CARD", "CARD_CHARACTERS", "CONFLICT", "CURRENT", "EMPTIED_ENTRY", "EVERY_MENTION", "FACT",
-    "FILE_NAME", "FORMAT_VERSION", "GENERATION_MARK", "IDENTITY", "IDENTITY_KEYS", "ID_PREFIX",
-    "INSTRUCTION", "MASK", "MAX_TURN_CHARACTERS", "NAME", "NOTES", "ONE_VERSION", "SCRUB_DUE",
-    "SECRET", "SYNCED", "TITLE", "USER", "WITHDRAWN", "Backup", "Card", "Claim", "Document",
-    "Entry", "Fact", "How", "Kind", "Level", "Lineage", "Record", "Role", "Span", "Store",
-    "Version", "add_entry", "add_fact", "address_of", "all_facts", "all_turns", "alone_in",
+    "FACT_SOURCES", "FILE_NAME", "FORMAT_VERSION", "GENERATION_MARK", "IDENTITY", "IDENTITY_KEYS",
+    "ID_PREFIX", "INSTRUCTION", "MASK", "MAX_TURN_CHARACTERS", "NAME", "ONE_VERSION", "SCRUB_DUE",
+    "SECRET", "SYNCED", "TASK_RESULT", "TITLE", "USER", "WITHDRAWN", "Backup", "Card", "Claim",
+    "Document", "Entry", "Fact", "How", "Kind", "Level", "Lineage", "Record", "Role", "Span",
+    "Store", "Version", "add_entry", "add_fact", "address_of", "all_facts", "all_turns", "alone_in",
     "amend_fact", "ancestry", "append", "backup_paths", "backup_steps", "backups_to_keep",
     "blank_card", "bury", "bury_losers", "choose_sentences", "conflict_id", "conversation_entries",
     "core_facts", "current_documents", "current_facts", "digest_of", "digests_of", "drop_unspoken",

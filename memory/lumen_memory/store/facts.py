@@ -16,7 +16,7 @@ from lumen_memory.store.connection import Store, new_id
 from lumen_memory.store.log import Entry, append, storable, unmasked
 
 USER = "user"
-NOTES = "notes"  # the conversation that holds the sources of edited facts
+FACT_SOURCES = "notes"  # the conversation that holds the sources of edited facts
 
 # `corrected` marks a version that says the one before it was never true.
 How = Literal["inferred", "corrected", "edited", "imported"]
@@ -201,5 +201,7 @@ def edit_fact(
         reworded = old.statement.replace(old.value, claim.value)
         claim = Claim(subject, relation, claim.value, reworded, claim.topic)
     with store.transaction():
-        note = append(store, NOTES, None, "user", f"{subject} {relation} {value}", kind="note")
-        return add_fact(store, claim, note, how="edited", after=old)
+        source = append(
+            store, FACT_SOURCES, None, "user", f"{subject} {relation} {value}", kind="note"
+        )
+        return add_fact(store, claim, source, how="edited", after=old)

@@ -15,11 +15,12 @@ MAX_TURN_CHARACTERS = 100_000
 # Forgotten characters are overwritten in place, so that offsets into a text stay true and two
 # replicas that forgot different parts of it can merge.
 MASK = "\ufffc"
+TASK_RESULT = "on_card"  # in an entry's data: it is kept on the conversation's card
 SECRET = "secret"  # in a turn's data: it is never volunteered
 
 Span = tuple[int, int]  # a start and an end in a text
 Role = Literal["user", "assistant"]
-# A `note` is a fact's source that nobody said in a conversation: an edit, or an imported row.
+# `note` is the stored name for a fact's source that nobody said: an edit, or an imported row.
 Kind = Literal["turn", "note", "tool", "compaction", "branch_summary"]
 
 

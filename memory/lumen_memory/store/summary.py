@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lumen_common.text import sentences, shortened, terms
 from lumen_memory.store.connection import Store
-from lumen_memory.store.log import MASK, SECRET, Entry, Span
+from lumen_memory.store.log import MASK, SECRET, TASK_RESULT, Entry, Span
 
 SENTENCE_CHARACTERS = 140
 _ABOUT_ONESELF = re.compile(r"\b(?:i|my|we|our)\b|我", re.I)
@@ -54,7 +54,7 @@ def choose_sentences(
 
 def _candidates(store: Store, entries: Sequence[Entry]) -> list[_Candidate]:
     # A finished task's result is a `tool` entry, and belongs on the card too.
-    told = [e for e in entries if (e.kind, e.role) == ("turn", "user") or e.data.get("on_card")]
+    told = [e for e in entries if (e.kind, e.role) == ("turn", "user") or e.data.get(TASK_RESULT)]
     rows = store.query(
         "select entry, quote_start, quote_end from facts "
         "where entry in (select value from json_each(?))",

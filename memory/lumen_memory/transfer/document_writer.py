@@ -76,7 +76,7 @@ class DocumentWriter:
         if any(each.forgotten for each in versions + copies):
             report.forgotten += 1
             if not any(each.forgotten for each in copies):
-                report.note(f"{given.name} was forgotten. To import this version, rename it.")
+                report.warn(f"{given.name} was forgotten. To import this version, rename it.")
             return False
         rivals = [each.id for each in shelf.versions[:1] or copies if is_current(store, each.id)]
         same = [each for each in rivals if digests_of(each)[1] == text]
@@ -99,9 +99,9 @@ class DocumentWriter:
         cut = (each for each in namesakes if any(MASK in v.text for v in each.versions))
         alike = (each for each in cut if _is_like(given, each))
         if carried := {span for each in (shelf, *alike) for span in _forgotten(given, each)}:
-            report.note(f"What stands in place of the forgotten parts of {given.name} stays out.")
+            report.warn(f"What stands in place of the forgotten parts of {given.name} stays out.")
         if shelf.name != given.name and not shelf.versions:
-            report.note(f"{given.name} is another file of a known name, and is {shelf.name} here.")
+            report.warn(f"{given.name} is another file of a known name, and is {shelf.name} here.")
         report.replaced += bool(shelf.versions)
         self._claim(shelf, given)
         if self._dry_run:

@@ -1,4 +1,4 @@
-"""Stores facts from a table, each with a note as its source."""
+"""Stores facts from a table, each with an entry of the log as its source."""
 
 import hashlib
 from datetime import UTC, datetime
@@ -6,8 +6,8 @@ from functools import cached_property
 
 from lumen_common.text import folded
 from lumen_memory.store import (
+    FACT_SOURCES,
     MASK,
-    NOTES,
     Entry,
     Fact,
     Store,
@@ -45,14 +45,14 @@ class FactWriter:
     def write(self, row: FactRow) -> bool:
         """Whether the fact is new. Call it in a transaction."""
         store, gist = self._store, _gist(row)
-        note = standing(store, self._note_id(gist))
+        place = standing(store, self._source_id(gist))
         shown = get_fact(store, row.fact) if row.fact else None
-        if (earlier := get_entry(store, note.id)) and earlier.batch != self._holdings.batch:
-            self._holdings.hold(note.id)
+        if (earlier := get_entry(store, place.id)) and earlier.batch != self._holdings.batch:
+            self._holdings.hold(place.id)
         if gist in self._known or (shown and _gist(shown) == gist):
             self._report.known += 1
             return False
-        if note.forgotten or note.spans or (not shown and self._was_forgotten(row)):
+        if place.forgotten or place.spans or (not shown and self._was_forgotten(row)):
             self._report.forgotten += 1
             return False
         if earlier:  # imported before, and superseded since
@@ -63,7 +63,9 @@ class FactWriter:
         if self._dry_run:
             return True
         text, at = f"{row.subject} {row.relation} {row.value}", row.at or store.clock.now()
-        source = Entry(note.id, None, NOTES, "note", "user", text, at, batch=self._holdings.batch)
+        source = Entry(
+            place.id, None, FACT_SOURCES, "note", "user", text, at, batch=self._holdings.batch
+        )
         add_entry(store, source)
         same_kind = shown and (shown.subject, shown.relation) == (row.subject, row.relation)
         topic = shown.topic if shown and same_kind else ""
@@ -73,19 +75,19 @@ class FactWriter:
             source,
             how="imported",
             after=history(store, shown)[-1] if shown else None,
-            identity=hashlib.sha256(f"fact {note.id}".encode()).hexdigest()[:32],
+            identity=hashlib.sha256(f"fact {place.id}".encode()).hexdigest()[:32],
         )
         return True
 
-    def _note_id(self, gist: str) -> str:
+    def _source_id(self, gist: str) -> str:
         about, _, value = gist.rpartition("\n")
         older, text = entry_id("user", gist, _NO_TIME), f"{about}\n{without_codes(value)}"
         if text == gist or is_taken(self._store, older):  # as earlier releases made it
             return older
         alike = self._alike.setdefault(text, {})
         identity = entry_id("user", text, _NO_TIME, None, alike.setdefault(gist, len(alike)))
-        while (note := get_entry(self._store, standing(self._store, identity).id)) and not (
-            MASK in note.text or folded(note.text).split() == gist.split()
+        while (source := get_entry(self._store, standing(self._store, identity).id)) and not (
+            MASK in source.text or folded(source.text).split() == gist.split()
         ):
             identity = next_id(identity)
         return identity

@@ -65,7 +65,7 @@ def import_file(
     report = Report(cleaned(name or path.name))
     writer = _Writer(store, report, dry_run)
     for problem in [] if dry_run else refresh_mirror(store):  # a scrub drops pending edits
-        report.note(problem)
+        report.warn(problem)
     done = 0
     for chunk in _chunks(_read(path, report, temporary)):
         writer.write(chunk)
@@ -183,7 +183,7 @@ class _Writer:
             case Skipped():
                 self._report.skip(item.reason)
             case Remark():
-                self._report.note(item.text)
+                self._report.warn(item.text)
             case LeftOut():
                 self._report.left_out[item.noun] += item.count
 
@@ -211,4 +211,4 @@ class _Writer:
         for digest in tally.known:
             self._holdings.hold(digest)
         for problem in problems:
-            report.note(problem.removeprefix(f"{report.name}: "))
+            report.warn(problem.removeprefix(f"{report.name}: "))

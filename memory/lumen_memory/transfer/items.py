@@ -99,7 +99,7 @@ class Report:
     samples: list[str] = field(default_factory=list)
     error: str | None = None  # why reading stopped; what came before it is kept
 
-    def note(self, problem: str) -> None:
+    def warn(self, problem: str) -> None:
         if problem in self.problems:
             return
         if len(self.problems) < MAX_LISTED_PROBLEMS:
@@ -116,7 +116,7 @@ class Report:
 
     def skip(self, problem: str) -> None:
         self.skipped += 1
-        self.note(problem)
+        self.warn(problem)
 
     def summary(self, dry_run: bool = False) -> str:
         parts = [f"{'would add' if dry_run else 'added'} {counted(self.added)}"]

@@ -68,9 +68,9 @@ def read_pdf(source: Source) -> Iterator[Item]:
 
 def _comments(page: Any) -> Iterator[str]:
     for reference in page.annotations or []:
-        note = reference.get_object()
-        if isinstance(note, dict) and note.get("/Subtype") not in ("/Widget", "/Link", "/Popup"):
-            yield _text(note.get("/Contents"))
+        mark = reference.get_object()
+        if isinstance(mark, dict) and mark.get("/Subtype") not in ("/Widget", "/Link", "/Popup"):
+            yield _text(mark.get("/Contents"))
 
 
 def _filled_fields(reader: Any) -> Iterator[str]:

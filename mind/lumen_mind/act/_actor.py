@@ -9,9 +9,8 @@ from lumen_mind.act._inquiries import Inquiries
 from lumen_mind.act._instructions import Instructions
 from lumen_mind.act._safety import Safety
 from lumen_mind.act._tasks import Task, Tasks, tasks_set_in, with_results
-from lumen_mind.dialogue import Answer, Question, Turn
+from lumen_mind.dialogue import Answer, Question, Snippet, Turn
 from lumen_mind.learn import joined
-from lumen_mind.recall import Note
 from lumen_mind.session import Session
 from lumen_mind.tools import Toolbox
 from lumen_mind.understand import Part, Reader, Reading, Span
@@ -70,7 +69,9 @@ class Actor:
         if asking and len(answers) < len(parts) and answer.did in _DID.values():
             talk = self._talk(replace(turn, reading=_only(asking)), session)
             return (
-                answer if answer.question else replace(answer, asked=talk.asked, notes=talk.notes)
+                answer
+                if answer.question
+                else replace(answer, asked=talk.asked, snippets=talk.snippets)
             )
         return answer
 
@@ -124,18 +125,20 @@ class Actor:
         for part in [] if turn.aside else turn.reading.parts:
             for task in self._tasks.referred_to(part) if part.act != "task" else []:
                 self._work_out(task, turn)
-                answer.notes.append(Note(task.line, kind="task", why="the request refers to it"))
+                answer.snippets.append(
+                    Snippet(task.line, kind="task", why="the request refers to it")
+                )
                 answer.keywords += task.keywords
         for thing in (thing for part in turn.reading.of("verse") for thing in part.each("what")):
             asking = self._reader.read(turn.say("recall.what_is", thing=thing))
             known = self._serve(asking.parts[0], replace(turn, reading=asking), session)
             if known and known.keywords:
-                answer.notes += known.notes
+                answer.snippets += known.snippets
                 answer.keywords += known.keywords[:1]
         answer.keywords = list(dict.fromkeys(answer.keywords))
-        if answer.keywords or answer.notes:
+        if answer.keywords or answer.snippets:
             return answer
-        return self._inquiries.with_notes(turn, session)
+        return self._inquiries.with_snippets(turn, session)
 
     def _on_tasks(self, turn: Turn, session: Session) -> Answer | None:
         if not turn.entry or len(turn.text) > LONGEST_REQUEST:
@@ -196,7 +199,7 @@ def _joined(answers: Sequence[Answer], turn: Turn) -> Answer:
     return replace(
         (known or answers)[0],
         say=joined(list(dict.fromkeys(filter(None, said)))),
-        notes=[note for answer in answers for note in answer.notes],
+        snippets=[snippet for answer in answers for snippet in answer.snippets],
         calls=[call for answer in answers for call in answer.calls],
         keywords=[word for answer in answers for word in answer.keywords],
         question=next((answer.question for answer in reversed(answers) if answer.question), None),

@@ -1,21 +1,20 @@
-"""Answers what is asked of the memory, and finds the notes that the chat model may need."""
+"""Answers what is asked of the memory, and finds the snippets that the chat model may need."""
 
 from collections.abc import Callable
 
 from lumen_common.numbers import ordinal
 from lumen_memory.store import Store, facts_from, speakers
-from lumen_mind.dialogue import Answer, Conversation, Turn, cues_of, without_form
+from lumen_mind.dialogue import Answer, Conversation, Snippet, Turn, cues_of, without_form
 from lumen_mind.learn import ME, MOSTLY_ONE_VALUE, ONE_VALUE, Being, People, as_sentence, joined
 from lumen_mind.recall import (
     Answers,
     Events,
-    Note,
-    NoteFinder,
+    SnippetFinder,
     earlier_turn,
     portrait,
     recap,
     source_of,
-    time_note,
+    time_snippet,
     unknown,
 )
 from lumen_mind.reply import Window
@@ -27,7 +26,7 @@ _OF_THEIR_LIFE = tuple(
 )
 # The chance that a part asks about the user, above which Echo looks, and says if it finds nothing.
 _LOOKS, _OWNS_UP = 0.12, 0.5
-_CARRIED_OVER, _FOLLOW_UP = 2, 60  # of the last reply's notes, for a question this short
+_CARRIED_OVER, _FOLLOW_UP = 2, 60  # of the last reply's snippets, for a question this short
 
 
 class Inquiries:
@@ -39,17 +38,22 @@ class Inquiries:
         people: People,
         answers: Answers,
         events: Events,
-        notes: NoteFinder,
+        snippets: SnippetFinder,
         review: Callable[[], None],
     ) -> None:
         """`review` looks for facts that the latest turns have ended."""
         self._store, self._conversation, self._window = store, conversation, window
-        self._people, self._answers, self._notes, self._review = people, answers, notes, review
+        self._people, self._answers, self._snippets, self._review = (
+            people,
+            answers,
+            snippets,
+            review,
+        )
         self._events = events
 
     def answer(self, part: Part, turn: Turn, session: Session) -> Answer | None:
         """None leaves the part to the chat model."""
-        if self._notes.names_a_speaker(turn.text, turn.speaker) and part.act != "remember":
+        if self._snippets.names_a_speaker(turn.text, turn.speaker) and part.act != "remember":
             return None
         match part.act:
             case "remember" if part.confidence > 0.6:
@@ -59,38 +63,42 @@ class Inquiries:
             case "ask.turn":
                 return earlier_turn(ordinal(part.slot("which")) or -1, turn, self._conversation)
             case "ask.source":
-                return source_of(session.last_notes, turn, self._store)
-            case "ask.reply" if not (self._window.exchanges or self.notes_for(turn, session)):
+                return source_of(session.last_snippets, turn, self._store)
+            case "ask.reply" if not (self._window.exchanges or self.snippets_for(turn, session)):
                 return unknown(turn)
             case "ask.profile" if beings := self._portrayed(part, turn):
-                return portrait(beings, turn, self._store, self._people, self._notes)
+                return portrait(beings, turn, self._store, self._people, self._snippets)
         names_someone = part.act == "world" and self._people.named_in(part.text)
         tool_found_nothing = part.act.endswith(".read")
         if part.chance(*_OF_THEIR_LIFE) > _LOOKS or names_someone or tool_found_nothing:
             return self._about_their_life(part, turn, session)
         return None
 
-    def with_notes(self, turn: Turn, session: Session) -> Answer:
+    def with_snippets(self, turn: Turn, session: Session) -> Answer:
         """A small model muddles dates, so code says when something in an imported talk was."""
-        notes, cues = self.notes_for(turn, session), cues_of(turn.reading, turn.language)
-        if not (notes and notes[0].when and any(p.attribute == "date" for p in turn.reading.parts)):
-            return Answer("talk", notes=notes, asked=turn.reading)
-        best = notes[0]
+        snippets, cues = self.snippets_for(turn, session), cues_of(turn.reading, turn.language)
+        if not (
+            snippets and snippets[0].when and any(p.attribute == "date" for p in turn.reading.parts)
+        ):
+            return Answer("talk", snippets=snippets, asked=turn.reading)
+        best = snippets[0]
         when = best.when.removeprefix("on ").removeprefix("in ")
         said = when if cues.form.terse else f"{as_sentence(best.when)} {best.text}"
-        return Answer("memory.answer", said, notes)
+        return Answer("memory.answer", said, snippets)
 
-    def notes_for(self, turn: Turn, session: Session) -> list[Note]:
+    def snippets_for(self, turn: Turn, session: Session) -> list[Snippet]:
         """Changes nothing, so it can run on a draft."""
         seen = set() if turn.aside else self._window.turns_in_view()
         seen |= {turn.entry.id} if turn.entry else set()
         cues = cues_of(turn.reading, turn.language)
-        found = self._notes.find(without_form(turn.reading), cues, self._window.model.count, seen)
+        found = self._snippets.find(
+            without_form(turn.reading), cues, self._window.model.count, seen
+        )
         follows_up = cues.question and len(turn.text) < _FOLLOW_UP and not session.cue
         if follows_up and not (found or turn.aside):
-            quoted = [note for note in session.last_notes if not note.own_voice]
-            found = self._notes.still_true(quoted[:_CARRIED_OVER])
-        return found + time_note(turn.text, cues, turn.now)
+            quoted = [snippet for snippet in session.last_snippets if not snippet.own_voice]
+            found = self._snippets.still_true(quoted[:_CARRIED_OVER])
+        return found + time_snippet(turn.text, cues, turn.now)
 
     def _about_their_life(self, part: Part, turn: Turn, session: Session) -> Answer | None:
         leaf = turn.entry.parent if turn.entry else self._conversation.leaf
@@ -99,7 +107,7 @@ class Inquiries:
         if (
             before
             and not turn.aside
-            and (earlier := self._answers.before(turn, session.last_notes, query))
+            and (earlier := self._answers.before(turn, session.last_snippets, query))
         ):
             return earlier
         answer = self._events.answer(part, turn, query)
@@ -117,8 +125,8 @@ class Inquiries:
         if found := self._answers.from_documents(query, turn):
             return found
         if not query.is_about_the_user and speakers(self._store):
-            notes = self.notes_for(turn, session)
-            if any(note.kind == "turn" and not note.own_voice for note in notes):
+            snippets = self.snippets_for(turn, session)
+            if any(snippet.kind == "turn" and not snippet.own_voice for snippet in snippets):
                 return None  # other people spoke of it, and the chat model reads their words
         return answer
 

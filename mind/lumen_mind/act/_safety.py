@@ -10,7 +10,7 @@ from lumen_common.settings import SafetySettings
 from lumen_memory.store import Fact, Store, facts_on
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import ME, Being, People, joined, speaks_of_self, state_of, topic_of
-from lumen_mind.recall import NoteFinder, named
+from lumen_mind.recall import SnippetFinder, named
 from lumen_mind.session import Session
 from lumen_mind.understand import Part, Reading
 
@@ -29,8 +29,8 @@ def calls_for_help(reading: Reading) -> Part | None:
 
 
 class Safety:
-    def __init__(self, store: Store, people: People, notes: NoteFinder) -> None:
-        self._store, self._people, self._notes = store, people, notes
+    def __init__(self, store: Store, people: People, snippets: SnippetFinder) -> None:
+        self._store, self._people, self._snippets = store, people, snippets
         self._settings = SafetySettings.load(store.home)
 
     def alarm(self, turn: Turn, session: Session) -> Answer | None:
@@ -72,12 +72,14 @@ class Safety:
             said += [turn.say("safety.tell_them"), *self._stated(facts, turn)]
         if any(fact.topic == "allergy" for fact in facts):
             said.append(turn.say("safety.adrenaline"))
-        return Answer("safety", joined(said), [self._notes.of_fact(f, "it matters") for f in facts])
+        return Answer(
+            "safety", joined(said), [self._snippets.of_fact(f, "it matters") for f in facts]
+        )
 
     def _answer(self, turn: Turn, facts: list[Fact], advice: str) -> Answer:
         known = [turn.say("safety.keep_in_mind"), *self._stated(facts, turn)] if facts else []
-        notes = [self._notes.of_fact(fact, "it bears on what is safe") for fact in facts]
-        return Answer("safety", joined([*known, *filter(None, [advice])]), notes)
+        snippets = [self._snippets.of_fact(fact, "it bears on what is safe") for fact in facts]
+        return Answer("safety", joined([*known, *filter(None, [advice])]), snippets)
 
     def _stated(self, facts: list[Fact], turn: Turn) -> list[str]:
         return list(dict.fromkeys(named(f, self._people.of(f.subject), turn) for f in facts))

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from lumen_common import say, word_class
 from lumen_common.numbers import ordinal
 from lumen_common.text import content_words, is_chinese, shortened
-from lumen_memory.store import Store, list_records, put_record
+from lumen_memory.store import TASK_RESULT, Store, list_records, put_record
 from lumen_mind.dialogue import Conversation
 from lumen_mind.understand import Part, Reading, Span
 
@@ -107,7 +107,7 @@ class Tasks:
         task.result, task.keywords = result, keywords or news[:1]
         with self._store.transaction():
             self.save(task, entry)
-            self._conversation.log("assistant", task.line, kind="tool", data={"on_card": True})
+            self._conversation.log("assistant", task.line, kind="tool", data={TASK_RESULT: True})
 
     def referred_to(self, part: Part) -> list[Task]:
         named = part.each("task")

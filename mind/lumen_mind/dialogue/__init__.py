@@ -18,11 +18,13 @@ if TYPE_CHECKING:
         Reply,
         Token,
     )
+    from lumen_mind.dialogue.snippets import BY_CODE, Count, Piece, Snippet
     from lumen_mind.dialogue.why import Trace
 
 __all__ = [
-    "Announcement", "Answer", "Call", "Conversation", "Cues", "Event", "Failure", "Forgot", "Form",
-    "Question", "Ready", "Remembered", "Reply", "Token", "Trace", "Turn", "cues_of", "without_form",
+    "BY_CODE", "Announcement", "Answer", "Call", "Conversation", "Count", "Cues", "Event",
+    "Failure", "Forgot", "Form", "Piece", "Question", "Ready", "Remembered", "Reply", "Snippet",
+    "Token", "Trace", "Turn", "cues_of", "without_form",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from lumen_common import Cancelled, Language, never, say
 from lumen_memory.store import Entry
-from lumen_mind.recall import Note
+from lumen_mind.dialogue.snippets import Snippet
 from lumen_mind.understand import Part, Reading
 
 
@@ -59,7 +59,7 @@ class Answer:
 
     did: str  # what the turn was taken for, as `chat --jsonl` reports it
     say: str = ""
-    notes: list[Note] = field(default_factory=list)
+    snippets: list[Snippet] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     keywords: list[str] = field(default_factory=list)  # its results, which writing must include
     question: Question | None = None

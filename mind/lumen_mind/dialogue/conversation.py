@@ -8,6 +8,7 @@ from typing import Any
 from lumen_common.errors import InputError
 from lumen_memory.store import (
     CARD_CHARACTERS,
+    TASK_RESULT,
     Card,
     Entry,
     Kind,
@@ -71,7 +72,7 @@ class Conversation:
     def repair(self) -> None:
         """Closes a turn that a power cut left without its reply."""
         last = get_entry(self._store, self.leaf)
-        if last and (last.role == "user" or last.kind == "tool") and not last.data.get("on_card"):
+        if last and (last.role == "user" or last.kind == "tool") and not last.data.get(TASK_RESULT):
             self.log("assistant", "", data={"interrupted": True})
 
     def end(self) -> None:

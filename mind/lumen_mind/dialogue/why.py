@@ -19,16 +19,16 @@ class Trace:
 
     def __str__(self) -> str:
         lines = ["Read as:", indent(str(self.reading), "  "), f"Did: {self.answer.did}"]
-        for note in self.answer.notes:
-            stored = note.kind in ("turn", "fact", "card", "document")
-            path = [address_of(note.kind, note.ref) if stored else note.kind]
-            path += [address_of("turn", note.turn)] if note.kind == "fact" else []
+        for snippet in self.answer.snippets:
+            stored = snippet.kind in ("turn", "fact", "card", "document")
+            path = [address_of(snippet.kind, snippet.ref) if stored else snippet.kind]
+            path += [address_of("turn", snippet.turn)] if snippet.kind == "fact" else []
             lines += [
-                f"Recalled: {note.text}",
+                f"Recalled: {snippet.text}",
                 f"  from {' ← '.join(path)}",
-                f"  because: {note.why}",
+                f"  because: {snippet.why}",
             ]
-        if not self.answer.notes:
+        if not self.answer.snippets:
             lines.append("Recalled: nothing")
         for call in self.answer.calls:
             lines.append(

@@ -8,19 +8,19 @@ if TYPE_CHECKING:
     from lumen_mind.recall.answers import Answers, named, unknown
     from lumen_mind.recall.event_finder import EventFinder
     from lumen_mind.recall.events import Events
+    from lumen_mind.recall.excerpts import best_excerpts
     from lumen_mind.recall.happenings import TOPICS, happenings_of
     from lumen_mind.recall.lookup import Lookup, Query
-    from lumen_mind.recall.note_finder import NoteFinder, time_note
-    from lumen_mind.recall.notes import BY_CODE, Count, Note
     from lumen_mind.recall.portraits import portrait
     from lumen_mind.recall.quotes import language_of, quote_of
     from lumen_mind.recall.recaps import earlier_turn, recap, source_of
+    from lumen_mind.recall.snippet_finder import SnippetFinder, time_snippet
     from lumen_mind.recall.vectors import RecentVectors
 
 __all__ = [
-    "BY_CODE", "TOPICS", "Answers", "Count", "EventFinder", "Events", "Lookup", "Note",
-    "NoteFinder", "Query", "RecentVectors", "earlier_turn", "happenings_of", "language_of", "named",
-    "portrait", "quote_of", "recap", "source_of", "time_note", "unknown",
+    "TOPICS", "Answers", "EventFinder", "Events", "Lookup", "Query", "RecentVectors",
+    "SnippetFinder", "best_excerpts", "earlier_turn", "happenings_of", "language_of", "named",
+    "portrait", "quote_of", "recap", "source_of", "time_snippet", "unknown",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

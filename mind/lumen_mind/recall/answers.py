@@ -6,7 +6,7 @@ from dataclasses import replace
 from lumen_common.dates import format_date, with_dates
 from lumen_common.text import folded, is_chinese, sentences
 from lumen_memory.store import SECRET, USER, Fact, Store, facts_on, get_entry, get_fact
-from lumen_mind.dialogue import Answer, Turn
+from lumen_mind.dialogue import Answer, Snippet, Turn
 from lumen_mind.learn import (
     MOSTLY_ONE_VALUE,
     ONE_VALUE,
@@ -21,8 +21,7 @@ from lumen_mind.learn import (
     turned,
 )
 from lumen_mind.recall.lookup import Evidence, Lookup, Query
-from lumen_mind.recall.note_finder import NoteFinder
-from lumen_mind.recall.notes import Note
+from lumen_mind.recall.snippet_finder import SnippetFinder
 from lumen_mind.understand import Part
 
 ANSWERS = 0.4  # the log-odds above which a remark is taken to answer
@@ -32,8 +31,10 @@ _ALL_OF_THEM = ("allergy", "medicine", "hobby", "pet", "health", "diet", "kin")
 
 
 class Answers:
-    def __init__(self, store: Store, lookup: Lookup, learner: Learner, notes: NoteFinder) -> None:
-        self._store, self._lookup, self._learner, self._notes = store, lookup, learner, notes
+    def __init__(
+        self, store: Store, lookup: Lookup, learner: Learner, snippets: SnippetFinder
+    ) -> None:
+        self._store, self._lookup, self._learner, self._snippets = store, lookup, learner, snippets
 
     def query(self, part: Part, turn: Turn, leaf: str | None, text: str = "") -> Query:
         """With a pronoun replaced by whom it means. `leaf` is the entry before the turn."""
@@ -68,13 +69,15 @@ class Answers:
         if not (found := self._lookup.in_documents(query)):
             return None
         hit, words = found
-        note = Note(words, False, "document", hit.ref, source=hit.source_id, why="it answers")
+        snippet = Snippet(words, False, "document", hit.ref, source=hit.source_id, why="it answers")
         say = turn.say("recall.document", name=hit.source_id, words=words)
-        return Answer("memory.answer", say, [note], cue="memory")
+        return Answer("memory.answer", say, [snippet], cue="memory")
 
-    def before(self, turn: Turn, notes: Sequence[Note], query: Query) -> Answer | None:
+    def before(self, turn: Turn, snippets: Sequence[Snippet], query: Query) -> Answer | None:
         """For "and before that?", about a fact that the last reply gave."""
-        facts = (get_fact(self._store, note.ref) for note in notes if note.kind == "fact")
+        facts = (
+            get_fact(self._store, snippet.ref) for snippet in snippets if snippet.kind == "fact"
+        )
         return self._earlier(
             turn, [f for f in facts if f and query.attribute in ("", attribute_of(f))]
         )
@@ -83,8 +86,8 @@ class Answers:
         for fact in facts:
             if earlier := self._lookup.earlier_versions(fact)[-1:]:
                 say = _quoting(turn, "recall.before", earlier[0], earlier[0].quote)
-                notes = [self._notes.of_fact(earlier[0], "it held before")]
-                return Answer("memory.answer", say, notes, cue="memory")
+                snippets = [self._snippets.of_fact(earlier[0], "it held before")]
+                return Answer("memory.answer", say, snippets, cue="memory")
         return None
 
     def _told(
@@ -98,7 +101,7 @@ class Answers:
         if not facts and outdated:
             return unknown(turn)
         said = list(dict.fromkeys(self._stated(fact, turn) for fact in facts))
-        notes = [self._notes.of_fact(fact, best.why) for fact in facts]
+        snippets = [self._snippets.of_fact(fact, best.why) for fact in facts]
         # Unless both readers agree on the fact, the user's own words are the safer answer.
         agreed = (
             best.filed_so
@@ -111,7 +114,7 @@ class Answers:
             entry, words = best.remark.entry, _quotable(best)
             spoken = Fact(USER, "", best.words, words, entry=entry.id, said_at=entry.at)
             said = [_quoting(turn, "recall.told", spoken, words)]
-            notes = notes or [self._notes.of_fact(spoken, best.why)]
+            snippets = snippets or [self._snippets.of_fact(spoken, best.why)]
         elif query.attribute == "date" and facts[0].topic == "did" and not facts[0].held:
             said.append(turn.say("recall.told_on", day=_day(facts[0], turn)))
         if later := self._lookup.doubt_on(facts[0], found) if len(facts) == 1 else None:
@@ -119,7 +122,7 @@ class Answers:
             said = [_quoting(turn, "recall.told", spoken, later.text)]
             said.append(_quoting(turn, "recall.before", facts[0], facts[0].quote))
         keywords = [fact.value for fact in facts] or [best.words]
-        return Answer("memory.answer", joined(said), notes, keywords=keywords, cue="memory")
+        return Answer("memory.answer", joined(said), snippets, keywords=keywords, cue="memory")
 
     def _facts(self, query: Query, sure: list[Evidence]) -> list[Fact]:
         """As they stand now: the best evidence's, and those that are as much an answer."""

@@ -10,20 +10,19 @@ from lumen_common import ties, word_class
 from lumen_common.dates import Period, find_periods
 from lumen_common.text import content_words, is_han, units
 from lumen_memory.store import USER, Store, ancestry
-from lumen_mind.dialogue import Answer, Turn
+from lumen_mind.dialogue import Answer, Snippet, Turn
 from lumen_mind.learn import People, bare, is_pronoun
 from lumen_mind.recall import intervals, tallies
 from lumen_mind.recall.amounts import CALENDAR, amounts_in
 from lumen_mind.recall.event_finder import EventFinder, Match
 from lumen_mind.recall.happenings import Happening, sets_apart
 from lumen_mind.recall.lookup import Query
-from lumen_mind.recall.notes import Note
 from lumen_mind.understand import Part, Reader, context_for
 
 ACTS = ("ask.list", "ask.count", "ask.total", "ask.since", "ask.order")
 _OPEN_ENDED = re.compile(r"\b(?:since|after)\b|以来|以后|之后|到现在|至今", re.I)
 _UP_TO = re.compile(r"\b(?:before|until)\b|(?:[月日号年]份?)(?:以前|之前)", re.I)
-_LOOK_BACK, _MOST_NOTES = 6, 12
+_LOOK_BACK, _MOST_SNIPPETS = 6, 12
 
 
 class Events:
@@ -213,8 +212,8 @@ def _around(happenings: Sequence[Happening], today: date) -> list[Happening]:
 
 
 def _answer(say: str, happenings: Sequence[Happening]) -> Answer:
-    notes = [
-        Note(
+    snippets = [
+        Snippet(
             h.fact.statement,
             not h.entry.speaker,
             "fact" if h.fact.id else "turn",
@@ -225,4 +224,4 @@ def _answer(say: str, happenings: Sequence[Happening]) -> Answer:
         )
         for h in happenings
     ]
-    return Answer("memory.answer", say, notes[-_MOST_NOTES:], cue="memory")
+    return Answer("memory.answer", say, snippets[-_MOST_SNIPPETS:], cue="memory")

@@ -1,11 +1,11 @@
-"""Cuts notes to the sentences that are worth the time that the model takes to read them."""
+"""Cuts snippets to the sentences that are worth the time that the model takes to read them."""
 
 import math
 import re
 from collections.abc import Sequence
 
 from lumen_common.text import terms
-from lumen_mind.recall.notes import Count, Note, Piece
+from lumen_mind.dialogue import Count, Piece, Snippet
 from lumen_mind.recall.quotes import persons
 
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[\"'“]?[A-Z]\w+|\d+|《[^》]{1,40}")
@@ -38,27 +38,31 @@ def sentence_chances(sentences: Sequence[str], asked: set[str], people: set[str]
     )
 
 
-def excerpts(notes: list[Note], count: Count, room: int, least_worth: float = 0) -> list[Note]:
-    """The pieces with the most chance for each token. The notes come best first, and stay so.
+def best_excerpts(
+    snippets: list[Snippet], count: Count, room: int, least_worth: float = 0
+) -> list[Snippet]:
+    """The pieces with the most chance for each token. The snippets come best first, and stay so.
 
     A sentence worth less than `least_worth` is left out even if there is room.
     """
-    kept: list[list[Piece]] = [[] for _ in notes]
-    leads = [count(note.lead) + 1 for note in notes]
-    sizes = {(at, p): count(p.text) for at, note in enumerate(notes) for p in note.pieces}
+    kept: list[list[Piece]] = [[] for _ in snippets]
+    leads = [count(snippet.lead) + 1 for snippet in snippets]
+    sizes = {(at, p): count(p.text) for at, snippet in enumerate(snippets) for p in snippet.pieces}
 
     def cost(at: int, piece: Piece) -> int:
         return sizes[at, piece] + (0 if kept[at] else leads[at])
 
     def worth(at: int, piece: Piece) -> float:
-        if at == 0 and not kept[at]:  # short notes must not crowd out the best one
+        if at == 0 and not kept[at]:  # short snippets must not crowd out the best one
             return 1 + piece.chance
         return piece.chance / max(cost(at, piece), 1)
 
     while fitting := [choice for choice in sizes if cost(*choice) <= room]:
         at, piece = max(fitting, key=lambda choice: worth(*choice))
-        if worth(at, piece) >= least_worth or not notes[at].sentences:
+        if worth(at, piece) >= least_worth or not snippets[at].sentences:
             room -= cost(at, piece)
             kept[at].append(piece)
         del sizes[at, piece]
-    return [note.cut_to(pieces) for note, pieces in zip(notes, kept, strict=True) if pieces]
+    return [
+        snippet.cut_to(pieces) for snippet, pieces in zip(snippets, kept, strict=True) if pieces
+    ]

@@ -6,7 +6,7 @@ from lumen_memory.store import Store, facts_on, is_secret, pinned_facts
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import ME, Being, People, joined, state_of, topic_of
 from lumen_mind.recall.answers import unknown
-from lumen_mind.recall.note_finder import NoteFinder
+from lumen_mind.recall.snippet_finder import SnippetFinder
 
 _MOST = 7
 # PINs and the like are left out: someone else may be listening.
@@ -15,7 +15,7 @@ _BY_WEIGHT = """name age home job employer school allergy health medicine diet s
 
 
 def portrait(
-    beings: Sequence[Being], turn: Turn, store: Store, people: People, notes: NoteFinder
+    beings: Sequence[Being], turn: Turn, store: Store, people: People, snippets: SnippetFinder
 ) -> Answer:
     subjects = [subject for being in beings for subject in being.subjects]
     topics = [topic_of(attribute) for attribute in _BY_WEIGHT]
@@ -36,6 +36,6 @@ def portrait(
     return Answer(
         "memory.answer",
         joined([fact.statement for fact in chosen]),
-        [notes.of_fact(fact, "part of the portrait") for fact in chosen],
+        [snippets.of_fact(fact, "part of the portrait") for fact in chosen],
         cue="memory",
     )

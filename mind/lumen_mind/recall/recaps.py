@@ -14,9 +14,8 @@ from lumen_memory.store import (
     entries_between,
     get_entry,
 )
-from lumen_mind.dialogue import Answer, Conversation, Turn
+from lumen_mind.dialogue import Answer, Conversation, Snippet, Turn
 from lumen_mind.learn import as_sentence, joined
-from lumen_mind.recall.notes import Note
 from lumen_mind.understand import Part
 
 _MOST_ENTRIES, _MOST_SENTENCES = 2000, 4
@@ -33,7 +32,9 @@ def recap(part: Part, turn: Turn, store: Store, conversation: Conversation) -> A
         own = f"conversation:{conversation.id}"
         card = next((card for card in conversation.recent_cards(2) if card.id != own), None)
         if card and card.edited:
-            return Answer("memory.answer", card.text, [Note(card.text, kind="card", ref=card.id)])
+            return Answer(
+                "memory.answer", card.text, [Snippet(card.text, kind="card", ref=card.id)]
+            )
         if card:
             entries = [entry for source in card.sources if (entry := get_entry(store, source))]
     text, sources = choose_sentences(store, entries, CARD_CHARACTERS, _MOST_SENTENCES)
@@ -41,12 +42,12 @@ def recap(part: Part, turn: Turn, store: Store, conversation: Conversation) -> A
         return Answer("memory.unknown", turn.say("recall.no_talk"))
     first, last = (_day(entry, turn) for entry in (quoted[0], quoted[-1]))
     words = turn.say("quote.plain", words=joined([as_sentence(line) for line in text.splitlines()]))
-    notes = [
-        Note(e.shown, False, "turn", e.id, e.id, e.source_id or e.id, "said at that time")
+    snippets = [
+        Snippet(e.shown, False, "turn", e.id, e.id, e.source_id or e.id, "said at that time")
         for e in quoted
     ]
     key = "recall.recap" if first == last else "recall.recap_between"
-    return Answer("memory.answer", turn.say(key, first=first, last=last, words=words), notes)
+    return Answer("memory.answer", turn.say(key, first=first, last=last, words=words), snippets)
 
 
 def earlier_turn(position: int, turn: Turn, conversation: Conversation) -> Answer:
@@ -60,15 +61,19 @@ def earlier_turn(position: int, turn: Turn, conversation: Conversation) -> Answe
     return Answer("memory.answer", turn.say("recall.exchange", said=said, reply="".join(reply)))
 
 
-def source_of(notes: Sequence[Note], turn: Turn, store: Store) -> Answer:
+def source_of(snippets: Sequence[Snippet], turn: Turn, store: Store) -> Answer:
     """Where the last answer came from."""
     say = turn.say("recall.from_nowhere")
-    if names := list(dict.fromkeys(note.source for note in notes if note.kind == "document")):
+    if names := list(
+        dict.fromkeys(snippet.source for snippet in snippets if snippet.kind == "document")
+    ):
         say = turn.say("recall.from_document", names=listed(turn.language, names))
-    elif entry := next(filter(None, (get_entry(store, note.turn) for note in notes)), None):
+    elif entry := next(
+        filter(None, (get_entry(store, snippet.turn) for snippet in snippets)), None
+    ):
         key = "recall.from_speaker" if entry.speaker else "recall.from_you"
         say = turn.say(key, who=entry.speaker, day=_day(entry, turn))
-    return Answer("memory.answer", say, list(notes))
+    return Answer("memory.answer", say, list(snippets))
 
 
 def _day(entry: Entry, turn: Turn) -> str:

@@ -1,6 +1,6 @@
-"""The notes that the model reads while a message is still being written.
+"""The snippets that the model reads while a message is still being written.
 
-Recall changes as the sentence grows, and a note that changes place makes the model read all that
+Recall changes as the sentence grows, and a snippet that changes place makes the model read all that
 follows it again. So quoted sentences are only ever added, in the order in which they are found.
 """
 
@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from itertools import takewhile
 from string import ascii_letters
 
-from lumen_mind.recall import Count, Note
-from lumen_mind.recall.excerpts import excerpts
+from lumen_mind.dialogue import Count, Snippet
+from lumen_mind.recall import best_excerpts
 
 _ROOM_TOKENS = 400
 _STEP_TOKENS = 56  # read at most, if the sentences allow, before a newer draft has its say
 _WORTH_A_WAIT = 0.22  # at Enter: the chance that the answer is in what has not been read
-_WORTH_A_DELAY = 0.05  # the same while keys come, since a note holds up reading the draft itself
+_WORTH_A_DELAY = 0.05  # the same while keys come, since a snippet holds up reading the draft itself
 _KEYSTROKE = 3  # characters; speech and pastes grow by more
 
 
@@ -49,39 +49,39 @@ class Draft:
         return self.finished and self.being_typed
 
 
-class DraftNotes:
+class DraftSnippets:
     def __init__(self, count: Count) -> None:
         self._count = count
-        self._read: list[Note] = []
+        self._read: list[Snippet] = []
 
     def clear(self) -> None:
         self._read = []
 
-    def steps(self, wanted: list[Note], *, hurried: bool = False) -> Iterator[list[Note]]:
-        """The notes to show, one more each time: all of them, or if `hurried`, the likely ones."""
+    def steps(self, wanted: list[Snippet], *, hurried: bool = False) -> Iterator[list[Snippet]]:
+        """The snippets to show, one more each time: all, or if `hurried`, the likely ones."""
         self._drop_if_astray(wanted)
         while self._may_lack_the_answer(wanted, _WORTH_A_DELAY if hurried else 0):
-            note = self._next(wanted)
+            snippet = self._next(wanted)
             stale = [at for at, read in enumerate(self._read) if not _serves(read, wanted)]
-            if stale and self._size([*self._read, note]) > _ROOM_TOKENS:
+            if stale and self._size([*self._read, snippet]) > _ROOM_TOKENS:
                 del self._read[stale[-1] :]
             else:
-                self._read.append(note)
+                self._read.append(snippet)
                 yield self.shown(wanted)
 
-    def keep_only(self, wanted: list[Note]) -> None:
+    def keep_only(self, wanted: list[Snippet]) -> None:
         """What deleted words recalled must not go with the message."""
-        self._read = list(takewhile(lambda note: _serves(note, wanted), self._read))
+        self._read = list(takewhile(lambda snippet: _serves(snippet, wanted), self._read))
 
     def retract(self) -> None:
         """Takes back the last step, whose reading was cut off."""
         self._read.pop()
 
-    def shown(self, wanted: list[Note]) -> list[Note]:
-        """Echo's own notes are short, and a stale one would mislead, so they are never kept."""
-        return [*(note for note in wanted if note.own_voice), *reversed(self._read)]
+    def shown(self, wanted: list[Snippet]) -> list[Snippet]:
+        """Echo's own snippets are short, and a stale one would mislead, so they are never kept."""
+        return [*(snippet for snippet in wanted if snippet.own_voice), *reversed(self._read)]
 
-    def settle(self, wanted: list[Note]) -> list[Note]:
+    def settle(self, wanted: list[Snippet]) -> list[Snippet]:
         """For the message as sent: what was read, and what was not if the answer may be in it."""
         self._drop_if_astray(wanted)
         if not self._read:
@@ -90,33 +90,37 @@ class DraftNotes:
             self._read += reversed(self._missing(wanted))
         return self.shown(wanted)
 
-    def _may_lack_the_answer(self, wanted: list[Note], chance: float) -> bool:
+    def _may_lack_the_answer(self, wanted: list[Snippet], chance: float) -> bool:
         if not (missing := self._missing(wanted)):
             return False
-        best = next(note for note in wanted if not note.own_voice)
-        return best in missing or sum(note.chance for note in missing) >= chance
+        best = next(snippet for snippet in wanted if not snippet.own_voice)
+        return best in missing or sum(snippet.chance for snippet in missing) >= chance
 
-    def _missing(self, wanted: list[Note]) -> list[Note]:
-        read = {(note.ref, piece.key) for note in self._read for piece in note.pieces}
+    def _missing(self, wanted: list[Snippet]) -> list[Snippet]:
+        read = {(snippet.ref, piece.key) for snippet in self._read for piece in snippet.pieces}
         return [
-            note.cut_to(unread)
-            for note in wanted
-            if not note.own_voice
-            and (unread := [piece for piece in note.pieces if (note.ref, piece.key) not in read])
+            snippet.cut_to(unread)
+            for snippet in wanted
+            if not snippet.own_voice
+            and (
+                unread := [
+                    piece for piece in snippet.pieces if (snippet.ref, piece.key) not in read
+                ]
+            )
         ]
 
-    def _next(self, wanted: list[Note]) -> Note:
+    def _next(self, wanted: list[Snippet]) -> Snippet:
         missing = self._missing(wanted)
-        choices = excerpts(missing, self._count, _STEP_TOKENS) or missing
-        return max(choices, key=lambda note: note.chance / self._size([note]))
+        choices = best_excerpts(missing, self._count, _STEP_TOKENS) or missing
+        return max(choices, key=lambda snippet: snippet.chance / self._size([snippet]))
 
-    def _size(self, notes: list[Note]) -> int:
-        return sum(self._count(note.text) + 1 for note in notes)
+    def _size(self, snippets: list[Snippet]) -> int:
+        return sum(self._count(snippet.text) + 1 for snippet in snippets)
 
-    def _drop_if_astray(self, wanted: list[Note]) -> None:
-        if not any(_serves(note, wanted) for note in self._read):
+    def _drop_if_astray(self, wanted: list[Snippet]) -> None:
+        if not any(_serves(snippet, wanted) for snippet in self._read):
             self.clear()
 
 
-def _serves(read: Note, wanted: list[Note]) -> bool:
-    return any(note.ref == read.ref and not note.own_voice for note in wanted)
+def _serves(read: Snippet, wanted: list[Snippet]) -> bool:
+    return any(snippet.ref == read.ref and not snippet.own_voice for snippet in wanted)

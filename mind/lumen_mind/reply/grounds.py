@@ -15,7 +15,7 @@ _DENIALS = frozenset("not never no 不 没".split())
 
 @dataclass(frozen=True)
 class Grounds:
-    told: Sequence[str] = ()  # the user's words and the notes; never Echo's own replies
+    told: Sequence[str] = ()  # the user's words and the snippets; never Echo's own replies
     said: str = ""  # the message that is being answered
     identity: Sequence[str] = ("Echo",)  # Echo's name, and then all else that it was told it is
     results: str = ""  # of the tools that ran in this turn

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from lumen_common import Language, say
-from lumen_mind.recall import Count, Note
+from lumen_mind.dialogue import Count, Snippet
 from lumen_models.chat import Message
 
 # Shown once before a request for a few words, which small models otherwise answer in full.
@@ -35,7 +35,7 @@ class Opening:
     instructions: Sequence[str] = ()
     tasks: Sequence[str] = ()
     user_name: str = ""
-    profile: Sequence[str] = ()  # each as `Note.quote` has it
+    profile: Sequence[str] = ()  # each as `Snippet.quote` has it
     last_card: str = ""
     summary: str = ""
 
@@ -49,7 +49,7 @@ class Opening:
 class Exchange:
     said: str
     reply: str = ""  # the model's own words; without any, `said` opens the next message
-    notes: tuple[Note, ...] = ()
+    snippets: tuple[Snippet, ...] = ()
     hint: str = ""  # how to answer this once
     examples: bool = False
     turns: tuple[str, ...] = ()  # its entries in the log
@@ -94,13 +94,13 @@ def talk_messages(exchanges: Sequence[Exchange], language: Language) -> list[Mes
 
 
 def _user_text(exchange: Exchange, language: Language) -> str:
-    """Notes come before the user's words, so that they can be read while those are typed."""
-    own = [note for note in exchange.notes if note.own_voice]
-    lines = [note.text for note in own if not note.quote]
-    if quotes := dict.fromkeys(note.quote for note in own if note.quote):
+    """Snippets come before the user's words, so that they can be read while those are typed."""
+    own = [snippet for snippet in exchange.snippets if snippet.own_voice]
+    lines = [snippet.text for snippet in own if not snippet.quote]
+    if quotes := dict.fromkeys(snippet.quote for snippet in own if snippet.quote):
         lines.append(say(language, "prompt.remembered", quotes=" ".join(quotes)))
-    # The best note goes last, next to the question.
-    if others := [note.text for note in reversed(exchange.notes) if not note.own_voice]:
+    # The best snippet goes last, next to the question.
+    if others := [snippet.text for snippet in reversed(exchange.snippets) if not snippet.own_voice]:
         lines += [say(language, "prompt.notes"), *others]
     lines += ["", exchange.said] if lines else [exchange.said]
     return "\n".join([*lines, exchange.hint] if exchange.hint else lines)

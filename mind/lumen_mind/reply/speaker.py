@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 from lumen_common import Cancelled, Language, never, say
 from lumen_common.text import content_words, is_chinese, sentences
 from lumen_memory.store import Store, latest_replies
-from lumen_mind.dialogue import Cues, Form
-from lumen_mind.recall import Note
+from lumen_mind.dialogue import Cues, Form, Snippet
 from lumen_mind.reply.grounds import Grounds
 from lumen_mind.reply.guard import Guard
 from lumen_mind.reply.prompt import TERSE, Exchange
@@ -33,7 +32,7 @@ class Brief:
     said: str  # for a terse answer, without the sentence that only asks for one
     cues: Cues = field(default_factory=Cues)
     style: Style = field(default_factory=Style)
-    notes: Sequence[Note] = ()
+    snippets: Sequence[Snippet] = ()
     keywords: Sequence[str] = ()  # that lines of verse must include
     aside: bool = False  # answered without the conversation, and never part of it
     kept: bool = True  # whether the turn is on disk
@@ -41,8 +40,8 @@ class Brief:
 
     @property
     def looks_up(self) -> bool:
-        """Whether the answer is to be read off notes, so that only the likeliest will do."""
-        cues, quoted = self.cues, any(not note.own_voice for note in self.notes)
+        """Whether the answer is to be read off snippets, so that only the likeliest will do."""
+        cues, quoted = self.cues, any(not snippet.own_voice for snippet in self.snippets)
         return cues.form.terse or cues.again or (quoted and cues.question and not cues.advice)
 
 
@@ -78,7 +77,7 @@ class Speaker:
             words = say(language, "words.comma").join(brief.keywords)
             hints.append(say(language, "prompt.include", words=words))
         if brief.cues.advice and form == Form():
-            suited = brief.cues.food and any(note.kind == "fact" for note in brief.notes)
+            suited = brief.cues.food and any(snippet.kind == "fact" for snippet in brief.snippets)
             hints.append(say(language, "prompt.food" if suited else "prompt.advice"))
         if language != window.opening.language or (language == "zh") != is_chinese(brief.said):
             hints.append(say(language, "prompt.language"))
@@ -86,7 +85,7 @@ class Speaker:
         terse = form.terse and language == "en"
         hint = " ".join([*hints, TERSE] if terse else hints)
         said = window.fitted(brief.said)
-        return Exchange(said, "", tuple(brief.notes), hint, terse and not shown)
+        return Exchange(said, "", tuple(brief.snippets), hint, terse and not shown)
 
     def speak(self, brief: Brief) -> Speech:
         window, form = self._window, self._form(brief)
@@ -165,10 +164,10 @@ class Speaker:
         said = exchange.said
         if brief.cues.question:  # which may lack its question mark
             said = said[: max((start for start, _ in sentences(said)), default=0)]
-        notes = [note for each in (*exchanges, exchange) for note in each.notes]
+        snippets = [snippet for each in (*exchanges, exchange) for snippet in each.snippets]
         told = [
             *(each.said for each in exchanges),
-            *(text for note in notes for text in (note.text, note.quote)),
+            *(text for snippet in snippets for text in (snippet.text, snippet.quote)),
             *opening.memories,
             *opening.instructions,
             said,
@@ -178,7 +177,7 @@ class Speaker:
             told,
             exchange.said,
             [name, *(value for value in opening.identity.values() if value != name)],
-            " ".join(note.text for note in exchange.notes if note.kind == "tool"),
+            " ".join(snippet.text for snippet in exchange.snippets if snippet.kind == "tool"),
             brief.kept,
         )
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from lumen_common import Cancelled, never
-from lumen_mind.recall import Note
-from lumen_mind.reply.drafts import Draft, DraftNotes
+from lumen_mind.dialogue import Snippet
+from lumen_mind.reply.drafts import Draft, DraftSnippets
 from lumen_mind.reply.prompt import Exchange, system_message
 from lumen_mind.reply.window import Window
 from lumen_models.chat import Message
@@ -22,16 +22,16 @@ class Warmth:
         self,
         home: Path,
         window: Window,
-        recall: Callable[[str], list[Note]],
+        recall: Callable[[str], list[Snippet]],
         lay_out: Callable[[str], Exchange],
     ) -> None:
         """`recall` and `lay_out` do for a draft what is done for a message."""
         self._window, self._recall, self._lay_out = window, recall, lay_out
         self._snapshot = home / "cache" / "opening"
         self._saved: list[Message] = []
-        self._notes = DraftNotes(lambda text: window.model.count(text))
+        self._snippets = DraftSnippets(lambda text: window.model.count(text))
         self._draft, self._drafted_at = Draft(""), 0.0
-        self._recalled: tuple[str, list[Note]] = "", []
+        self._recalled: tuple[str, list[Snippet]] = "", []
 
     @property
     def drafting(self) -> bool:
@@ -55,21 +55,21 @@ class Warmth:
         shrank = len(text) < len(self._draft.text)
         self._draft, self._drafted_at = self._draft.grown_to(text), time.monotonic()
         if shrank:
-            self._notes.keep_only(self._wanted())
+            self._snippets.keep_only(self._wanted())
         self._read(cancelled, outdated)
 
     def use_a_pause(self, cancelled: Cancelled) -> None:
-        """Once the writing stops, there is time for the rest of the notes."""
+        """Once the writing stops, there is time for the rest of the snippets."""
         if not self._draft.paused and time.monotonic() - self._drafted_at >= _PAUSE_S:
             self._draft = replace(self._draft, paused=True)
             self._read(cancelled, never)
 
-    def settle(self, wanted: list[Note]) -> list[Note]:
-        return self._notes.settle(wanted)
+    def settle(self, wanted: list[Snippet]) -> list[Snippet]:
+        return self._snippets.settle(wanted)
 
     def drop_draft(self) -> None:
         self._draft, self._recalled = Draft(""), ("", [])
-        self._notes.clear()
+        self._snippets.clear()
 
     def wipe(self) -> None:
         self._window.model.wipe()
@@ -77,24 +77,24 @@ class Warmth:
         with suppress(OSError):  # forgetting removed it; this is for one saved just after
             self._snapshot.unlink()
 
-    def _wanted(self) -> list[Note]:
+    def _wanted(self) -> list[Snippet]:
         if (words := self._draft.query) != self._recalled[0]:
             self._recalled = words, self._recall(words) if words else []
         return self._recalled[1]
 
     def _read(self, cancelled: Cancelled, outdated: Cancelled) -> None:
-        """A note at a time, so that a newer draft has its say in the next."""
+        """A snippet at a time, so that a newer draft has its say in the next."""
         window, draft = self._window, self._draft
         wanted, exchange = self._wanted(), self._lay_out(draft.text)
-        steps = self._notes.steps(wanted, hurried=draft.being_typed)
-        for notes in () if draft.about_to_be_sent else steps:
-            so_far = replace(exchange, notes=tuple(notes), said="", hint="")
+        steps = self._snippets.steps(wanted, hurried=draft.being_typed)
+        for snippets in () if draft.about_to_be_sent else steps:
+            so_far = replace(exchange, snippets=tuple(snippets), said="", hint="")
             if not window.model.read(window.prompt(so_far), cancelled):
-                self._notes.retract()
+                self._snippets.retract()
                 return
             if outdated():
                 return
-        messages = window.prompt(replace(exchange, notes=tuple(self._notes.shown(wanted))))
+        messages = window.prompt(replace(exchange, snippets=tuple(self._snippets.shown(wanted))))
         if draft.finished or not draft.being_typed:
             messages.append(Message("assistant", ""))
         window.model.read(messages, cancelled)

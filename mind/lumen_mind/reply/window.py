@@ -21,8 +21,8 @@ from lumen_memory.store import (
     list_records,
     previous_card_text,
 )
-from lumen_mind.dialogue import Conversation
-from lumen_mind.recall import BY_CODE, language_of, quote_of
+from lumen_mind.dialogue import BY_CODE, Conversation
+from lumen_mind.recall import language_of, quote_of
 from lumen_mind.reply.prompt import (
     Exchange,
     Opening,
@@ -97,13 +97,15 @@ class Window:
     def add(self, exchange: Exchange) -> None:
         """Takes in a turn of talk. A repeat is kept out, since the model would go on with it.
 
-        Recalled notes go at once. Later, all that follows them would have to be read again.
+        Recalled snippets go at once. Later, all that follows them would have to be read again.
         """
         if Repeats([each.reply for each in self.exchanges]).holds_a_run(exchange.reply[:2000]):
             return
         if exchange.reply:
-            notes = tuple(note for note in exchange.notes if note.kind == "tool")
-            self.exchanges.append(replace(exchange, reply=self.fitted(exchange.reply), notes=notes))
+            snippets = tuple(snippet for snippet in exchange.snippets if snippet.kind == "tool")
+            self.exchanges.append(
+                replace(exchange, reply=self.fitted(exchange.reply), snippets=snippets)
+            )
         elif not exchange.said.rstrip().endswith(("?", "？")):  # or it would be answered next
             self.exchanges.append(Exchange(exchange.said, turns=exchange.turns))
 
@@ -126,8 +128,8 @@ class Window:
             self.compact()
         while overflows() and self.exchanges and not alone:
             del self.exchanges[0]
-        while overflows() and (exchange.notes or exchange.examples):
-            exchange = replace(exchange, notes=exchange.notes[:-1], examples=False)
+        while overflows() and (exchange.snippets or exchange.examples):
+            exchange = replace(exchange, snippets=exchange.snippets[:-1], examples=False)
         return exchange
 
     def is_full(self) -> bool:
@@ -135,7 +137,7 @@ class Window:
 
     def compact(self) -> None:
         """From light to heavy: drops tool output, then summarizes up to a cut point."""
-        self._drop_notes()
+        self._drop_snippets()
         if self._size() <= self._share(_ENOUGH):
             return
         self._cut(_KEPT)
@@ -150,7 +152,7 @@ class Window:
     def _size(self) -> int:
         return self.model.measure(self.prompt(None))
 
-    def _drop_notes(self) -> None:
+    def _drop_snippets(self) -> None:
         self.exchanges = [Exchange(e.said, e.reply, turns=e.turns) for e in self.exchanges]
 
     def _cut(self, share: float) -> None:

@@ -8,18 +8,19 @@ from lumen_common.errors import reworded
 from lumen_memory.search import Searcher
 from lumen_memory.store import Store
 from lumen_mind.dialogue import (
+    BY_CODE,
     Announcement,
     Answer,
     Conversation,
     Event,
     Reply,
+    Snippet,
     Token,
     Trace,
     Turn,
     cues_of,
     without_form,
 )
-from lumen_mind.recall import BY_CODE, Note
 from lumen_mind.reply.prompt import Exchange
 from lumen_mind.reply.speaker import Brief, Speaker, styled
 from lumen_mind.reply.style import Style
@@ -57,7 +58,7 @@ class Writer:
         if answer.asked or not answer.say:
             yield from self._doubt_the_model(turn)
             if answer.did == "talk" and not (turn.aside or answer.keywords):
-                answer = replace(answer, notes=self._warmth.settle(answer.notes))
+                answer = replace(answer, snippets=self._warmth.settle(answer.snippets))
             speech = self._speaker.speak(self._brief(turn, answer))
             pieces = chain(
                 [answer.say + turn.say("reply.gap")] if answer.say else [], speech.pieces
@@ -66,7 +67,7 @@ class Writer:
         for piece in styled(pieces, self._style(), turn.language, turn.cancelled):
             text += piece
             yield Token(piece)
-        answer = replace(answer, notes=list(speech.exchange.notes)) if speech else answer
+        answer = replace(answer, snippets=list(speech.exchange.snippets)) if speech else answer
         by_code = bool(answer.say) or not (speech and speech.exchange.reply)
         turns = self._log(turn, answer, text, by_code, session)
         if not turn.aside:
@@ -80,7 +81,7 @@ class Writer:
         session.trace = Trace(
             turn.reading, answer, learned, *prompt, model.tokens_read - read_before
         )
-        recalled = dict.fromkeys(note.source for note in answer.notes if note.turn)
+        recalled = dict.fromkeys(snippet.source for snippet in answer.snippets if snippet.turn)
         yield Reply(text, tuple(recalled), turn.cancelled(), answer.did)
 
     def _brief(self, turn: Turn, answer: Answer) -> Brief:
@@ -88,7 +89,7 @@ class Writer:
         cues = cues_of(reading, turn.language)
         said = without_form(reading) if cues.form.terse and turn.language == "en" else reading.text
         return Brief(
-            said, cues, self._style(), answer.notes, answer.keywords,
+            said, cues, self._style(), answer.snippets, answer.keywords,
             turn.aside, turn.entry is not None, turn.cancelled,
         )  # fmt: skip
 
@@ -106,10 +107,10 @@ class Writer:
         session.last_reply = None
         if not turn.entry:
             return ()
-        notes: list[Note] = answer.notes
+        snippets: list[Snippet] = answer.snippets
         data = {
-            "recalled": [note.turn for note in notes if note.turn],
-            "facts": [note.ref for note in notes if note.kind == "fact" and by_code],
+            "recalled": [snippet.turn for snippet in snippets if snippet.turn],
+            "facts": [snippet.ref for snippet in snippets if snippet.kind == "fact" and by_code],
             "interrupted": turn.cancelled(),
             BY_CODE: by_code,
         }
@@ -122,5 +123,7 @@ class Writer:
             data = {key: value for key, value in data.items() if value}
             logged = self._conversation.log("assistant", text, data=data)
         session.last_reply = session.being_spoken = logged
-        self._searcher.mark_used([ref for note in notes for ref in (note.ref, note.turn) if ref])
+        self._searcher.mark_used(
+            [ref for snippet in snippets for ref in (snippet.ref, snippet.turn) if ref]
+        )
         return turn.entry.id, logged.id

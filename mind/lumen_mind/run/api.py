@@ -12,7 +12,7 @@ from lumen_common.home import find_home
 from lumen_memory.forget import erase, plan_for_text
 from lumen_memory.mirror import refresh_mirror
 from lumen_memory.search import Searcher, update_index
-from lumen_memory.store import NOTES, Store, all_facts, append, current_facts
+from lumen_memory.store import FACT_SOURCES, Store, all_facts, append, current_facts
 from lumen_memory.store import Fact as StoredFact
 from lumen_mind.dialogue import Token
 from lumen_mind.learn import Learner
@@ -85,7 +85,7 @@ class Echo:
         if not text.strip():
             raise InputError("There is nothing to remember: the text is empty.")
         entry = append(
-            self._store, f"{NOTES}:{self._store.clock.now():%Y-%m-%d}", None, "user", text
+            self._store, f"{FACT_SOURCES}:{self._store.clock.now():%Y-%m-%d}", None, "user", text
         )
         return [_public(fact) for fact in self._learner.learn(entry, for_certain=True)]
 

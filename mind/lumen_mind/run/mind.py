@@ -6,10 +6,9 @@ from pathlib import Path
 from lumen_common import Cancelled, never, say
 from lumen_common.errors import InputError
 from lumen_memory.store import drop_unspoken, has_entries, storable
-from lumen_mind.dialogue import Announcement, Event, Reply, Token
+from lumen_mind.dialogue import BY_CODE, Announcement, Event, Reply, Token
 from lumen_mind.faculties import Faculties
 from lumen_mind.learn import AT_ONCE
-from lumen_mind.recall import BY_CODE
 from lumen_mind.run.slash import is_command, run_command
 from lumen_mind.startup import load_chat_model, locate_chat_model
 from lumen_mind.turn import take_turn

@@ -6,7 +6,7 @@ from lumen_device.commands.doctor import examine, examine_hardware
 
 @pytest.fixture(autouse=True)
 def no_pause(monkeypatch, machine):
-    monkeypatch.setattr(doctor, "TEST_CARD_S", 0)
+    monkeypatch.setattr(doctor, "TEST_PATTERN_S", 0)
 
 
 def states(findings):

@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 from lumen_common.text import terms
 from lumen_memory.store import Entry, add_entry, current_facts
-from lumen_mind.recall import Note
-from lumen_mind.recall.excerpts import excerpts, sentence_chances
-from lumen_mind.recall.notes import Piece
+from lumen_mind.dialogue import Piece, Snippet
+from lumen_mind.recall import best_excerpts
+from lumen_mind.recall.excerpts import sentence_chances
 
 
 def quote(ref, *sentences):
     pieces = tuple(Piece(text, chance, text) for text, chance in sentences)
-    return Note("", ref=ref, lead="Ruth: ", sentences=pieces).cut_to(pieces)
+    return Snippet("", ref=ref, lead="Ruth: ", sentences=pieces).cut_to(pieces)
 
 
 def words(text):
@@ -35,17 +35,17 @@ def test_the_likeliest_sentence(question, said, best):
 
 
 def test_small_talk_in_the_best_turn_gives_way_to_another_turn():
-    notes = [
+    snippets = [
         quote("a", ("What a lovely morning it is.", 0.01), ("I row.", 0.6), ("On Sundays.", 0.2)),
         quote("b", ("I weave too.", 0.15), ("Bye!", 0.0001)),
     ]
-    kept = excerpts(notes, words, room=13, least_worth=0.001)
-    assert [note.text for note in kept] == ["Ruth: I row. On Sundays.", "Ruth: I weave too."]
+    kept = best_excerpts(snippets, words, room=13, least_worth=0.001)
+    assert [snippet.text for snippet in kept] == ["Ruth: I row. On Sundays.", "Ruth: I weave too."]
 
 
-def test_short_notes_do_not_crowd_out_a_long_best_one():
-    notes = [Note("lease " * 18, ref="a", chance=0.5), quote("b", ("I row.", 0.4))]
-    assert [note.ref for note in excerpts(notes, words, room=20)] == ["a"]
+def test_short_snippets_do_not_crowd_out_a_long_best_one():
+    snippets = [Snippet("lease " * 18, ref="a", chance=0.5), quote("b", ("I row.", 0.4))]
+    assert [snippet.ref for snippet in best_excerpts(snippets, words, room=20)] == ["a"]
 
 
 @given(
@@ -53,15 +53,15 @@ def test_short_notes_do_not_crowd_out_a_long_best_one():
     st.integers(0, 100),
 )
 def test_excerpts_fit_and_keep_their_order(turns, room):
-    notes = [
+    snippets = [
         quote(str(at), *((f"{n} " * size, chance) for n, (size, chance) in enumerate(turn)))
         for at, turn in enumerate(turns)
     ]
-    kept = excerpts(notes, words, room)
-    assert sum(words(note.text) + 1 for note in kept) <= room
-    assert [note.ref for note in kept] == sorted(note.ref for note in kept)
-    for note in kept:
-        numbers = [int(word) for word in note.text.split()[1:]]
+    kept = best_excerpts(snippets, words, room)
+    assert sum(words(snippet.text) + 1 for snippet in kept) <= room
+    assert [snippet.ref for snippet in kept] == sorted(snippet.ref for snippet in kept)
+    for snippet in kept:
+        numbers = [int(word) for word in snippet.text.split()[1:]]
         assert numbers == sorted(numbers)
 
 
@@ -71,7 +71,7 @@ def test_only_a_quote_from_another_time_than_the_one_asked_about_is_dated(talk):
         add_entry(talk.mind.store, Entry(text, None, text, "turn", "user", text, at, "Ruth"))
     talk.rest()
     talk.say("What did Ruth paint in May 2027?")
-    assert [note.text for note in talk.trace.answer.notes] == [
+    assert [snippet.text for snippet in talk.trace.answer.snippets] == [
         "Ruth: I painted the gate blue.",
         "Ruth (10 March 2027): I painted the shed green.",
     ]
@@ -82,7 +82,7 @@ def test_a_sentence_said_over_and_over_is_shown_once(talk):
     add_entry(talk.mind.store, Entry("r", None, "tea", "turn", "user", text, at, "Ruth"))
     talk.rest()
     talk.say("What did Ruth paint?")
-    assert [note.text for note in talk.trace.answer.notes] == ["Ruth: I painted the gate."]
+    assert [snippet.text for snippet in talk.trace.answer.snippets] == ["Ruth: I painted the gate."]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 from lumen_memory.search import Searcher
 from lumen_memory.store import Entry, add_entry
 from lumen_mind.dialogue import Cues
-from lumen_mind.recall import NoteFinder
+from lumen_mind.recall import SnippetFinder
 from lumen_mind.reply import Exchange
 from lumen_mind.reply.words import words_of
 
@@ -70,11 +70,11 @@ def test_an_idea_for_food_comes_with_the_allergy(talk):
     talk.tell("<tell>I'm allergic to {allergy|peanuts}.")
     talk.later(1)
     mind = talk.mind
-    finder = NoteFinder(
+    finder = SnippetFinder(
         mind.store, Searcher(mind.store, mind.embedder), mind.embedder.vector, lambda *_: True
     )
-    (note,) = finder.find("Ideas for tonight?", Cues(advice=True, food=True), len, ())
-    assert note.quote == '"I\'m allergic to peanuts."'
+    (snippet,) = finder.find("Ideas for tonight?", Cues(advice=True, food=True), len, ())
+    assert snippet.quote == '"I\'m allergic to peanuts."'
 
 
 def test_a_terse_answer_is_read_off_imported_talk_the_same_way_each_time(talk):
@@ -90,4 +90,4 @@ def test_small_talk_recalls_no_other_small_talk(talk):
     talk.tell("我叫林晓", "早上好", "猫今天把杯子推下桌了")
     talk.later(1)
     talk.say("唉，今天好累")
-    assert talk.trace.answer.notes == []
+    assert talk.trace.answer.snippets == []

@@ -66,7 +66,7 @@ class Desk:
 
     def say(self, line, **options):
         answer = self.handle(line, **options)
-        return answer and (answer.say or "\n".join(note.text for note in answer.notes))
+        return answer and (answer.say or "\n".join(snippet.text for snippet in answer.snippets))
 
     def _perform(self, step):
         return self.handle(self.marked[step])

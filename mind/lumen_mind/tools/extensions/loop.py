@@ -149,13 +149,13 @@ def _report(request: Request, calls: list[Call]) -> Answer:
     if all(call.failed for call in calls):
         words = request.say("tool_failed", tool=calls[0].tool, cause=calls[0].result)
         return Answer("skill", words, calls=calls)
-    notes = [
+    snippets = [
         request.say(
             "failed" if c.failed else "gave", tool=c.tool, arguments=c.arguments, result=c.result
         )
         for c in calls
     ]
-    return noted(notes, calls)
+    return noted(snippets, calls)
 
 
 def _json(value: object) -> str:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from lumen_common import Cancelled, Language, never, say
 from lumen_memory.search import Vectors
-from lumen_mind.dialogue import Answer, Call
-from lumen_mind.recall import Note
+from lumen_mind.dialogue import Answer, Call, Snippet
 from lumen_models.chat import ChatModel
 
 
@@ -31,4 +30,4 @@ def said(call: Call) -> Answer:
 
 def noted(texts: list[str], calls: list[Call]) -> Answer:
     """The chat model replies from these texts."""
-    return Answer("skill", notes=[Note(text, kind="tool") for text in texts], calls=calls)
+    return Answer("skill", snippets=[Snippet(text, kind="tool") for text in texts], calls=calls)

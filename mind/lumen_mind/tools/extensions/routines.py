@@ -55,7 +55,7 @@ def run(store: Store, turn: Turn, perform: Callable[[str], Answer | None]) -> An
     whole = Answer("skill", record.data["advice"], calls=[Call("skill", record.data["name"], "")])
     for text in record.data["steps"][:MAX_STEPS]:
         step = perform(text) or Answer("skill", turn.say("skills.step_failed", text=text))
-        whole.say = " ".join([whole.say, step.say, *(note.text for note in step.notes)]).strip()
+        whole.say = " ".join([whole.say, step.say, *(each.text for each in step.snippets)]).strip()
         whole.calls += step.calls
         whole.question, whole.cue = step.question, step.cue
         if step.question:

@@ -83,8 +83,8 @@ class Skills:
             return None
         steps = self._select(list(_lines(body)), request, wanted, _BODY_CHARACTERS)
         rows = self._select(references, request, wanted, _REFERENCE_CHARACTERS, narrow=True)
-        note = request.say("from_skill", name=skill.name, text="\n".join([*steps, *rows]))
-        return noted([note], [Call("skill", skill.name, note)])
+        snippet = request.say("from_skill", name=skill.name, text="\n".join([*steps, *rows]))
+        return noted([snippet], [Call("skill", skill.name, snippet)])
 
     def _run(self, skill: Skill, mention: re.Match[str], request: Request) -> Answer | None:
         script = skill.file(mention[1])
@@ -112,8 +112,8 @@ class Skills:
             return said(
                 Call("skill.script", called, output or request.say("silent", name=skill.name))
             )
-        note = request.say("printed", name=skill.name, text=shortened(output, 800))
-        return noted([note], [Call("skill.script", called, note)])
+        snippet = request.say("printed", name=skill.name, text=shortened(output, 800))
+        return noted([snippet], [Call("skill.script", called, snippet)])
 
     @staticmethod
     def _references(skill: Skill, body: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ BY_CODE = "by_code"  # in a reply's data: the chat model did not write it, and m
 
 @dataclass(frozen=True)
 class Piece:
-    """The least of a note that can be shown."""
+    """The least of a snippet that can be shown."""
 
     text: str
     chance: float  # that it holds the answer
@@ -17,7 +17,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Note:
+class Snippet:
     text: str
     own_voice: bool = False  # of the user or of Echo, not a document or someone else's talk
     kind: str = ""
@@ -35,7 +35,7 @@ class Note:
     def pieces(self) -> tuple[Piece, ...]:
         return self.sentences or (Piece(self.text, self.chance, self.text),)
 
-    def cut_to(self, kept: Collection[Piece]) -> "Note":
+    def cut_to(self, kept: Collection[Piece]) -> "Snippet":
         if not self.sentences:
             return self
         sentences = tuple(piece for piece in self.sentences if piece in kept)

@@ -21,12 +21,11 @@ from lumen_memory.store import (
     owners_facts_on,
     speakers,
 )
-from lumen_mind.dialogue import Cues
-from lumen_mind.recall.excerpts import excerpts, sentence_chances, softmax
-from lumen_mind.recall.notes import BY_CODE, Count, Note, Piece
+from lumen_mind.dialogue import BY_CODE, Count, Cues, Piece, Snippet
+from lumen_mind.recall.excerpts import best_excerpts, sentence_chances, softmax
 from lumen_mind.recall.quotes import language_of, quote_of
 
-# In tokens. Speakers' sentences fill their room to the brim, and whole notes seldom do.
+# In tokens. Speakers' sentences fill their room to the brim, and whole snippets seldom do.
 _ROOM, _ROOM_FOR_SPEAKERS = 220, 200
 _PASSAGE_CHARACTERS = 420
 _LEAST_WORTH = 0.0002  # the chance of holding the answer that pays for a token
@@ -51,13 +50,13 @@ class _Asked:
         return any(self.question or (len(term) > 1 and term not in self.times) for term in shared)
 
     def needs_date(self, said_at: datetime) -> bool:
-        """A date costs a dozen tokens. An undated note is taken to be of the time asked about."""
+        """A date costs a dozen tokens. An undated snippet is taken as of the time asked about."""
         day = said_at.date()
         elsewhen = any(not period.first <= day <= period.last for period in self.periods)
         return self.for_a_time or self.about_time or elsewhen
 
 
-class NoteFinder:
+class SnippetFinder:
     def __init__(
         self,
         store: Store,
@@ -68,28 +67,32 @@ class NoteFinder:
         """`tells` says whether some words of a turn that gave no fact are worth recalling."""
         self._store, self._searcher, self._vector, self._tells = store, searcher, vector, tells
 
-    def of_fact(self, fact: Fact, why: str) -> Note:
+    def of_fact(self, fact: Fact, why: str) -> Snippet:
         entry = get_entry(self._store, fact.entry)
         source = (entry.source_id if entry else None) or fact.entry
         kind, ref = ("fact", fact.id) if fact.id else ("turn", fact.entry)
         own = not (entry and entry.speaker)
         quote = quote_of(self._store, fact, language_of(fact.statement)) if own else ""
-        return Note(fact.statement, own, kind, ref, fact.entry, source, why, quote=quote)
+        return Snippet(fact.statement, own, kind, ref, fact.entry, source, why, quote=quote)
 
-    def still_true(self, notes: list[Note]) -> list[Note]:
+    def still_true(self, snippets: list[Snippet]) -> list[Snippet]:
         """Those that were recalled, unless they have been superseded since."""
         return [
-            note
-            for note in notes
-            if note.kind in ("turn", "document")
-            or (note.kind == "fact" and (fact := get_fact(self._store, note.ref)) and fact.current)
+            snippet
+            for snippet in snippets
+            if snippet.kind in ("turn", "document")
+            or (
+                snippet.kind == "fact"
+                and (fact := get_fact(self._store, snippet.ref))
+                and fact.current
+            )
         ]
 
     def names_a_speaker(self, text: str, but: str | None = None) -> bool:
         """A question that names someone from an imported talk can only be about that talk."""
         return any(name != but for name in speakers_named(text[:600], speakers(self._store)))
 
-    def find(self, text: str, cues: Cues, count: Count, seen: Collection[str]) -> list[Note]:
+    def find(self, text: str, cues: Cues, count: Count, seen: Collection[str]) -> list[Snippet]:
         """Best first. `seen` are the turns already in the window."""
         hits = self._searcher.search(
             text,
@@ -98,7 +101,11 @@ class NoteFinder:
             vector=self._vector(text[:600]),
             exclude=seen,
         )
-        asked, notes, named = self._asked(text, cues), list[Note](), self.names_a_speaker(text)
+        asked, snippets, named = (
+            self._asked(text, cues),
+            list[Snippet](),
+            self.names_a_speaker(text),
+        )
         room = _ROOM_FOR_SPEAKERS if named else _ROOM
         for hit, chance in zip(hits, _chances(hits), strict=True):
             related = hit.similarity >= (
@@ -107,27 +114,32 @@ class NoteFinder:
             if not (
                 related
                 or (named and hit.speaker)
-                or (cues.again and hit.role == "assistant" and not notes)
+                or (cues.again and hit.role == "assistant" and not snippets)
             ):
                 continue
-            for note in self._worded(hit, chance, asked, cues.again):
-                fresh = note.turn not in seen and all(note.text != other.text for other in notes)
-                if fresh and any(count(piece.text) < room for piece in note.pieces):
-                    notes.append(note)
-            if notes and not named and (len(notes) >= 3 or hit.similarity >= 0.7):
+            for snippet in self._worded(hit, chance, asked, cues.again):
+                fresh = snippet.turn not in seen and all(
+                    snippet.text != other.text for other in snippets
+                )
+                if fresh and any(count(piece.text) < room for piece in snippet.pieces):
+                    snippets.append(snippet)
+            if snippets and not named and (len(snippets) >= 3 or hit.similarity >= 0.7):
                 break
         if not named:
-            notes = [note for note in notes if not self._is_the_users_name(note)]
+            snippets = [snippet for snippet in snippets if not self._is_the_users_name(snippet)]
             needed = self._for_food() if cues.food else []
-            notes = [*needed, *(n for n in notes if all(n.ref != each.ref for each in needed))]
-        return excerpts(notes, count, room, _LEAST_WORTH)
+            snippets = [
+                *needed,
+                *(n for n in snippets if all(n.ref != each.ref for each in needed)),
+            ]
+        return best_excerpts(snippets, count, room, _LEAST_WORTH)
 
-    def _is_the_users_name(self, note: Note) -> bool:
+    def _is_the_users_name(self, snippet: Snippet) -> bool:
         """The prompt always holds it, and every greeting would recall it."""
-        fact = get_fact(self._store, note.ref) if note.kind == "fact" else None
+        fact = get_fact(self._store, snippet.ref) if snippet.kind == "fact" else None
         return fact is not None and (fact.subject, fact.topic) == (USER, "name")
 
-    def _for_food(self) -> list[Note]:
+    def _for_food(self) -> list[Snippet]:
         """What a suggestion of food must respect, though it shares no word with the request."""
         facts = owners_facts_on(self._store, ["allergy", "diet"], newest=6)
         return [self.of_fact(fact, "a suggestion should suit it") for fact in facts]
@@ -144,18 +156,21 @@ class NoteFinder:
             set(terms(" ".join(text[slice(*period.span)] for period in periods))),
         )
 
-    def _worded(self, hit: Hit, chance: float, asked: _Asked, replies: bool) -> list[Note]:
+    def _worded(self, hit: Hit, chance: float, asked: _Asked, replies: bool) -> list[Snippet]:
         why = ", ".join(f"{name} {value:.2f}" for name, value in hit.why.items())
         if hit.kind == "document":
             text = f"{hit.source_id}: {shortened(hit.passage, 2 * _PASSAGE_CHARACTERS)}"
             return [
-                Note(text, False, hit.kind, hit.ref, source=hit.source_id, why=why, chance=chance)
+                Snippet(
+                    text, False, hit.kind, hit.ref, source=hit.source_id, why=why, chance=chance
+                )
             ]
         if hit.kind == "fact":
             fact = get_fact(self._store, hit.ref)
             is_open = fact and fact.current and not is_secret(self._store, fact)
-            note = self.of_fact(fact, why) if fact and is_open else None
-            return [note] if note and note.own_voice else []  # a speaker's facts come as turns
+            snippet = self.of_fact(fact, why) if fact and is_open else None
+            # A speaker's facts come as turns.
+            return [snippet] if snippet and snippet.own_voice else []
         entry = get_entry(self._store, hit.ref)
         if not entry or entry.data.get(BY_CODE) or entry.data.get(SECRET):
             return []
@@ -168,17 +183,17 @@ class NoteFinder:
             bears = asked.question or asked.shares_a_word(words)
             if facts or not (bears and self._tells(entry, words)):
                 return [self.of_fact(fact, why) for fact in facts if fact.current]
-        note = Note("", False, "turn", entry.id, entry.id, hit.source_id, why, chance=chance)
+        snippet = Snippet("", False, "turn", entry.id, entry.id, hit.source_id, why, chance=chance)
         if entry.speaker:
-            return [_with_their_words(note, entry, words, asked)]
+            return [_with_their_words(snippet, entry, words, asked)]
         language = language_of(words)
         quote = with_dates(_gist(words, asked.terms), entry.at, language)
         if entry.role == "assistant":
             text = say(language, "prompt.you_said", quote=quote)
-            return [replace(note, text=text, own_voice=True)]
+            return [replace(snippet, text=text, own_voice=True)]
         day = format_date(entry.at.date(), language == "zh")
         text = say(language, "prompt.on_day", quote=quote, day=day)
-        return [replace(note, text=text, own_voice=True, quote=text)]
+        return [replace(snippet, text=text, own_voice=True, quote=text)]
 
 
 def _chances(hits: list[Hit]) -> list[float]:
@@ -187,7 +202,7 @@ def _chances(hits: list[Hit]) -> list[float]:
     return [1.0 if hit.kind == "fact" else next(chances) for hit in hits]
 
 
-def _with_their_words(note: Note, entry: Entry, words: str, asked: _Asked) -> Note:
+def _with_their_words(snippet: Snippet, entry: Entry, words: str, asked: _Asked) -> Snippet:
     parts = (shortened(words[slice(*span)], _PASSAGE_CHARACTERS) for span in sentences(words))
     said = list(dict.fromkeys(parts))
     lead, shown = f"{entry.speaker}: ", said
@@ -198,11 +213,11 @@ def _with_their_words(note: Note, entry: Entry, words: str, asked: _Asked) -> No
         shown = [made_absolute(sentence, entry.at) for sentence in said]
     chances = sentence_chances(shown if asked.for_a_time else said, asked.terms, asked.people)
     pieces = tuple(
-        Piece(text, note.chance * chance, lead + text if asked.for_a_time else sentence)
+        Piece(text, snippet.chance * chance, lead + text if asked.for_a_time else sentence)
         for sentence, text, chance in zip(said, shown, chances, strict=True)
     )
     when = _time_told(_gist(words, asked.terms), asked.terms, entry.at)
-    return replace(note, lead=lead, sentences=pieces, when=when).cut_to(pieces)
+    return replace(snippet, lead=lead, sentences=pieces, when=when).cut_to(pieces)
 
 
 def _gist(passage: str, asked: set[str]) -> str:
@@ -226,9 +241,9 @@ def _time_told(words: str, asked: set[str], said_at: datetime) -> str:
     return format_date(said_at.date(), is_chinese(words))
 
 
-def time_note(text: str, cues: Cues, now: datetime) -> list[Note]:
+def time_snippet(text: str, cues: Cues, now: datetime) -> list[Snippet]:
     """The time costs tokens, so it comes only with a question that may need it."""
     day = format_date(now.date(), cues.language == "zh")
     said = say(cues.language, "prompt.clock", now=now, day=day)
     needed = cues.question and any(period.relative for period in find_periods(text[-600:], now))
-    return [Note(said, True, "clock", why="the question may depend on the time")] * needed
+    return [Snippet(said, True, "clock", why="the question may depend on the time")] * needed
