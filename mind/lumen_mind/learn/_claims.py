@@ -6,19 +6,21 @@ from itertools import pairwise
 
 from lumen_common.dates import find_periods, made_absolute
 from lumen_common.text import content_words, is_han, units
-from lumen_memory.store import MASK, Claim, Entry
-from lumen_mind.learn._attributes import (
+from lumen_memory.profile import (
     DEPENDENT,
     HAPPENINGS,
+    ME,
     MOSTLY_ONE_VALUE,
     ONE_VALUE,
     ONE_VALUE_A_KEY,
+    Being,
+    People,
     relation_of,
     state_of,
     topic_of,
 )
+from lumen_memory.store import MASK, Claim, Entry
 from lumen_mind.learn._owners import Owners
-from lumen_mind.learn._people import ME, Being, People
 from lumen_mind.learn._wording import statement_of
 from lumen_mind.understand import Part, Reading, Span, Telling
 

@@ -7,6 +7,7 @@ from itertools import islice
 from lumen_common.dates import made_absolute
 from lumen_common.errors import EchoError
 from lumen_common.text import content_words, folded, sentences
+from lumen_memory.profile import DEPENDENT, ME, Being, People, attribute_of, kindred, topic_of
 from lumen_memory.search import facts_about
 from lumen_memory.store import (
     USER,
@@ -27,11 +28,9 @@ from lumen_memory.store import (
     mark_learned,
     unlearned,
 )
-from lumen_mind.learn._attributes import DEPENDENT, attribute_of, kindred, topic_of
 from lumen_mind.learn._claims import Told, told_in
 from lumen_mind.learn._games import is_pretence, notice_games
 from lumen_mind.learn._owners import is_pronoun, opening_pronoun
-from lumen_mind.learn._people import ME, Being, People
 from lumen_mind.learn._person import as_sentence, turned
 from lumen_mind.learn._revision import mended, repeats, replaced, slip
 from lumen_mind.understand import PairReader, Part, Reader, Reading, Span, context_for

@@ -2,7 +2,7 @@
 
 from lumen_common import say, word_class
 from lumen_common.text import content_words, folded, is_han, units
-from lumen_mind.learn._people import ME, Being, People, bare, is_name_of, links, new_being
+from lumen_memory.profile import ME, Being, People, bare, is_name_of, links, new_being
 from lumen_mind.understand import Part, Reading, Span, Telling
 
 _GIVING_A_NAME = 6  # content words or hanzi, with no "I" among them

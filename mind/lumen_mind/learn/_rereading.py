@@ -7,6 +7,7 @@ confirm becomes history, and what the rules missed is added as of the day when i
 import re
 from dataclasses import replace
 
+from lumen_memory.profile import attribute_of, kindred, state_of
 from lumen_memory.store import (
     MASK,
     USER,
@@ -20,7 +21,6 @@ from lumen_memory.store import (
     rereading,
     superseded_values,
 )
-from lumen_mind.learn._attributes import attribute_of, kindred, state_of
 from lumen_mind.learn._claims import Told, overlap
 from lumen_mind.learn._learner import AT_ONCE, PROGRESS, Learner, fact_id
 from lumen_mind.learn._revision import mended, repeats, replaced

@@ -5,6 +5,7 @@ from itertools import islice
 
 from lumen_common import Cancelled, never
 from lumen_common.dates import made_absolute
+from lumen_memory.profile import attribute_of, kindred, state_of
 from lumen_memory.search import Searcher
 from lumen_memory.store import (
     Claim,
@@ -19,7 +20,6 @@ from lumen_memory.store import (
     owners_turns_after,
 )
 from lumen_mind.learn._adviser import Exam, is_outdated
-from lumen_mind.learn._attributes import attribute_of, kindred, state_of
 from lumen_mind.learn._learner import Learner, fact_id
 from lumen_mind.learn._person import as_sentence, turned
 from lumen_models.chat import ChatModel

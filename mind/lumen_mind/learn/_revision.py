@@ -5,8 +5,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from lumen_common.text import content_words, folded
-from lumen_memory.store import Claim, Fact
-from lumen_mind.learn._attributes import (
+from lumen_memory.profile import (
     HAPPENINGS,
     MOSTLY_ONE_VALUE,
     ONE_VALUE,
@@ -16,6 +15,7 @@ from lumen_mind.learn._attributes import (
     kindred,
     state_of,
 )
+from lumen_memory.store import Claim, Fact
 from lumen_mind.learn._claims import Told, overlap
 from lumen_mind.understand import PairReader
 

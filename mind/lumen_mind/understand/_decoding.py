@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lumen_common.text import content_words, is_han
-from lumen_mind.understand._reading import Part, Span, State, Telling
+from lumen_memory.profile import State
+from lumen_mind.understand._reading import Part, Span, Telling
 from lumen_models.encoder import ACTS, ATTRIBUTES, KINDS, SLOTS, STATES, Scores, Token
 
 Floats = NDArray[np.float32]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Literal
 
-State = Literal["now", "past", "end", "not", "soon", "wrong", "fix"]
+from lumen_memory.profile import State
+
 _PLAIN = 0.7
 
 

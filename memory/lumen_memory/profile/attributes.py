@@ -1,8 +1,11 @@
 """What is known of each attribute, and how a fact's relation records its key and its state."""
 
+from typing import Literal
+
 from lumen_common.text import content_words
 from lumen_memory.store import Claim
-from lumen_mind.understand import State
+
+State = Literal["now", "past", "end", "not", "soon", "wrong", "fix"]
 
 # A new value always replaces the old. Those with a key have one value for each key.
 ONE_VALUE = ("name", "age", "birthday", "employer")
