@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lumen_common import Cancelled, Language, never
 from lumen_common.settings import ChatSettings
-from lumen_common.text import is_chinese
+from lumen_common.text import language_of
 from lumen_memory.search import Searcher
 from lumen_memory.store import Store, has_entries
 from lumen_mind.act import Actor, Inquiries, Instructions, Safety, Tasks
@@ -85,7 +85,7 @@ class Faculties:
 
     def read(self, text: str, aside: bool = False, cancelled: Cancelled = never) -> Turn:
         """Changes nothing, so it serves a draft too."""
-        language: Language = "zh" if is_chinese(text) else "en"
+        language = language_of(text)
         if not any(character.isalpha() for character in text[:200]):
             language = self.window.opening.language
         reading = self.reader.read(text, "" if aside else self.session.context(text))

@@ -7,6 +7,9 @@ from functools import lru_cache
 
 import Stemmer
 
+from lumen_common._says import Language
+from lumen_common._words import word_class
+
 HAN = "\u3400-\u9fff"
 MAIL_ADDRESS = re.compile(r"[A-Za-z0-9][A-Za-z0-9._%+'-]{0,63}@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+")
 _UNITS = re.compile(rf"[{HAN}]+|[^\W{HAN}_]+(?:'[a-z]+)?")
@@ -66,6 +69,20 @@ def is_chinese(text: str) -> bool:
     """Whether the text's own language is Chinese, and not just a word or two in it."""
     hanzi = len(re.findall(f"[{HAN}]", text))
     return hanzi > 0 and hanzi >= len(re.findall(r"\b[a-z]+\b", text, re.ASCII))
+
+
+def language_of(text: str) -> Language:
+    return "zh" if is_chinese(text) else "en"
+
+
+def has_question_mark(text: str) -> bool:
+    """Whether it ends in one."""
+    return text.rstrip().endswith(("?", "？"))
+
+
+def is_pronoun(words: str) -> bool:
+    classes = ("someone", "someones", "something")
+    return any("_".join(folded(words).split()) in word_class(name) for name in classes)
 
 
 def folded(text: str) -> str:

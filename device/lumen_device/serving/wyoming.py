@@ -23,10 +23,10 @@ from wyoming.handle import Handled, NotHandled
 from wyoming.info import Attribution, Describe, HandleModel, HandleProgram, Info
 from wyoming.ping import Ping, Pong
 
-from lumen_common import Language, say
+from lumen_common import say
 from lumen_common.errors import EchoError, NetworkError
 from lumen_common.settings import WyomingSettings
-from lumen_common.text import is_chinese
+from lumen_common.text import language_of
 from lumen_mind.dialogue import Failure, Reply
 from lumen_mind.run import Runner
 
@@ -90,7 +90,7 @@ class WyomingServer(socketserver.ThreadingTCPServer):
         return False
 
     def _reply_to(self, text: str) -> Handled | NotHandled:
-        language: Language = "zh" if is_chinese(text) else "en"
+        language = language_of(text)
         if len(text) > MAX_CHARACTERS:
             return NotHandled(say(language, "house.too_long"))
         endings: queue.SimpleQueue[Reply | Failure] = queue.SimpleQueue()

@@ -1,6 +1,5 @@
 """Cuts iCalendar text into its components, so that each can be parsed, and can fail, alone."""
 
-import hashlib
 import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -56,7 +55,3 @@ def value_of(block: str, name: str) -> str:
 def text_of(block: str, name: str) -> str:
     """The first property of that name, as a person reads it."""
     return re.sub(r"\\(.)", lambda m: " " if m[1] in "nN" else m[1], value_of(block, name))
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]

@@ -162,10 +162,6 @@ def skip_occurrence(store: Store, occurrence: Occurrence) -> None:
     put_record(store, EVENT, data, identity=record.id, entry=record.entry)
 
 
-def has_events(store: Store) -> bool:
-    return bool(store.value("select 1 from records where kind = ? and data is not null", [EVENT]))
-
-
 def occurrences(
     store: Store, first: date, last: date, among: list[Record] | None = None
 ) -> list[Occurrence]:

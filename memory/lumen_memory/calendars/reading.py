@@ -8,11 +8,10 @@ from typing import Any
 
 from lumen_common.dates import as_local
 from lumen_common.errors import InputError
-from lumen_common.text import counted, shortened
+from lumen_common.text import counted, digest, shortened
 from lumen_memory.calendars.blocks import (
     Block,
     blocks_in,
-    digest,
     text_of,
     unfolded,
     value_of,

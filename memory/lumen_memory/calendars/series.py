@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from lumen_common.dates import as_local
-from lumen_memory.calendars.blocks import HEAD, TAIL, blocks_in, digest, text_of, value_of
+from lumen_common.text import digest
+from lumen_memory.calendars.blocks import HEAD, TAIL, blocks_in, text_of, value_of
 
 EventData = dict[str, Any]
 # What the libraries raise on a malformed event is not of one kind.

@@ -1,10 +1,9 @@
 """Carries a plan out."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from lumen_common.text import content_words
+from lumen_common.text import content_words, digest
 from lumen_memory.forget.plan import Cut, Plan
 from lumen_memory.forget.scrubbing import scrub
 from lumen_memory.forget.spans import overlap, without
@@ -105,7 +104,7 @@ def _refiled(store: Store, cut: Cut, doomed: set[str]) -> list[dict[str, object]
             continue
         start, end = _quote_left(fact, entry.text, cut.spans)
         row = dict(store.query("select * from facts where id = ?", [fact.id])[0])
-        row["id"] = hashlib.sha256(f"{fact.id} {start} {end}".encode()).hexdigest()[:32]
+        row["id"] = digest(f"{fact.id} {start} {end}")
         if lost.intersection(content_words(fact.statement)):
             row["statement"] = plain_claim(fact.subject, fact.relation or "…", fact.value).statement
         rows.append(row | {"quote_start": start, "quote_end": end})

@@ -3,7 +3,15 @@
 import re
 
 from lumen_common.dates import find_periods
-from lumen_common.text import FUNCTION_WORDS, HAN, Folded, content_words, folded, is_han
+from lumen_common.text import (
+    FUNCTION_WORDS,
+    HAN,
+    Folded,
+    content_words,
+    folded,
+    has_question_mark,
+    is_han,
+)
 from lumen_memory.forget.matching import Words
 from lumen_memory.forget.vocabulary import chinese_names, is_chinese_word, is_english
 from lumen_memory.store import Fact, Span
@@ -63,7 +71,7 @@ class Telling:
     def is_repeated_by(self, clause: str) -> bool:
         """Whether it has the value, and words like the first telling's or a name like no other."""
         mentions = self._words.find(clause).mentions
-        if not mentions or clause.rstrip().endswith(("?", "？")):
+        if not mentions or has_question_mark(clause):
             return False
         wording = f" {' '.join(_tokens(clause))} "
         if self._said.issuperset(content_words(clause)) or any(

@@ -11,23 +11,25 @@ from typing import Any
 from lumen_common.text import folded
 from lumen_memory.merge.journal import Reader, unread_rows
 from lumen_memory.merge.rows import Row
+from lumen_memory.profile import MOSTLY_ONE_VALUE, ONE_VALUE, ONE_VALUE_A_KEY
 from lumen_memory.store import FACT, Store, conflict_id, keep_loser
 
-# Topics with one value at a time, by the relations that Echo has filed and shown them under.
-_ONE_VALUE = {
-    "name": ("name", "名字"),
-    "age": ("age", "年龄"),
-    "birthday": ("birthday", "生日"),
-    "home": ("home", "lives in", "住在"),
-    "employer": ("employer", "works for", "就职于"),
-    "job": ("job", "works as", "职业"),
-    "school": ("school", "studies at", "就读于"),
-    "origin": ("origin",),
-    "status": ("status",),
+# Other relations that Echo has filed and shown a topic under.
+_WORDINGS = {
+    "name": ("名字",),
+    "age": ("年龄",),
+    "birthday": ("生日",),
+    "home": ("lives in", "住在"),
+    "employer": ("works for", "就职于"),
+    "job": ("works as", "职业"),
+    "school": ("studies at", "就读于"),
 }
-_TOPIC_OF = {relation: topic for topic, relations in _ONE_VALUE.items() for relation in relations}
-# These have one value for each relation: "gate code", "favourite soup".
-_ONE_VALUE_A_KEY = ("favourite", "dose", "contact", "code", "place", "date", "amount", "detail")
+_TOPIC_OF = {
+    relation: topic
+    for topic in (*ONE_VALUE, *MOSTLY_ONE_VALUE)
+    if topic != "vehicle"  # an edit about a car is no rival to a bicycle
+    for relation in (topic, *_WORDINGS.get(topic, ()))
+}
 
 
 def settle_facts(store: Store, added: Sequence[Row], sender: Reader) -> None:
@@ -99,7 +101,7 @@ def _are_rivals(one: Row, other: Row) -> bool:
         is_one = _TOPIC_OF[first] == _TOPIC_OF.get(second)
     else:
         topic = one["topic"] or other["topic"]
-        is_one = first == second != topic and topic in _ONE_VALUE_A_KEY
+        is_one = first == second != topic and topic in ONE_VALUE_A_KEY
     return is_one and folded(one["value"]) != folded(other["value"])
 
 

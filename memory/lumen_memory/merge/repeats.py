@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from lumen_common.text import terms
 from lumen_memory.forget import bury_cuts, cuts_for_unseen, keep_as_history, visible_text
-from lumen_memory.merge.journal import Link
+from lumen_memory.merge.journal import Link, Reader, is_unread
 from lumen_memory.merge.rows import Row
 from lumen_memory.store import (
     IDENTITY,
@@ -46,10 +46,7 @@ def erasing_repeats(store: Store, link: Link, tombstones: list[Row]) -> Iterator
     """Wraps the merging of tombstones that came by the link."""
 
     def is_unseen(table: str, ref: str) -> bool:
-        sql = (
-            "select 1 from sync_changes where kind = ? and ref = ? and place > ? and link is not ?"
-        )
-        return bool(store.value(sql, [table, ref, link.settled, link.id]))
+        return is_unread(store, Reader(link.id, link.settled), table, ref)
 
     chosen = [json.dumps(list({row["target"] for row in tombstones}))]
     cuts = cuts_for_unseen(store, tombstones, lambda cut: is_unseen(cut.table, cut.ref))

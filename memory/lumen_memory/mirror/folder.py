@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 from lumen_common import Cancelled, never
 from lumen_common.errors import EchoError, explained, setbacks
 from lumen_common.home import write_privately
-from lumen_common.text import encoding_of
+from lumen_common.text import digest, encoding_of
 from lumen_memory.mirror.intake import UNREAD, take_edits
-from lumen_memory.mirror.markup import digest, end_mark, split_end_mark
+from lumen_memory.mirror.markup import end_mark, split_end_mark
 from lumen_memory.mirror.pages import (
     INDEX,
     CardsPage,

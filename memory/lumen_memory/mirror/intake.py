@@ -7,7 +7,8 @@ differs from its own mark, and as deleted only if the file's revision once showe
 from collections.abc import Mapping
 
 from lumen_common.errors import EchoError, InputError
-from lumen_memory.mirror.markup import Block, digest, split_end_mark
+from lumen_common.text import digest
+from lumen_memory.mirror.markup import Block, split_end_mark
 from lumen_memory.mirror.pages import Item, Page
 from lumen_memory.store import Record, list_records, new_id, put_record, remove_record
 

@@ -1,6 +1,5 @@
 """The Markdown of the editable files: text that stays text, and the marks that tie it to memory."""
 
-import hashlib
 import re
 from dataclasses import dataclass
 
@@ -18,10 +17,6 @@ class Block:
     text: str
     marks: tuple[tuple[str, str], ...] = ()  # each: whose line it was, and a digest of it then
     line: int = 0
-
-
-def digest(text: str, length: int) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:length]
 
 
 def mark(key: str, seal: str) -> str:

@@ -8,7 +8,8 @@ from datetime import datetime
 from typing import Any, ClassVar
 
 from lumen_common.errors import EchoError, InputError
-from lumen_memory.mirror.markup import Block, digest, escaped, one_line, split_marks, unescaped
+from lumen_common.text import digest
+from lumen_memory.mirror.markup import Block, escaped, one_line, split_marks, unescaped
 from lumen_memory.store import (
     IDENTITY,
     IDENTITY_KEYS,

@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 
+from lumen_common.odds import softmax
 from lumen_memory.search.form import Form
 from lumen_memory.search.matching import Column, Matches
 
@@ -161,8 +162,7 @@ def _meaning(m: Matches, around: Surroundings, telling: Column) -> Features:
 def _second_hop(m: Matches, around: Surroundings, telling: Column) -> Features:
     """What was said with the best matches may hold the rest of the answer."""
     rough = m.rough_score() - 10 * ~telling
-    belief = np.exp(1.5 * (rough - rough.max()))
-    belief /= belief.sum()
+    belief = softmax(1.5 * rough)
     return {"beside the best matches": around.in_conversation(belief, np.add) - belief}
 
 

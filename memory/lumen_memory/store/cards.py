@@ -4,7 +4,6 @@ A card is made of the user's own sentences. So it can't invent anything, costs n
 and can be made again at once when something in it is forgotten.
 """
 
-import hashlib
 import json
 import re
 import sqlite3
@@ -15,6 +14,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Literal, Self
 
+from lumen_common.text import digest
 from lumen_memory.store.connection import Store
 from lumen_memory.store.log import Entry, conversation_entries, get_entry, storable
 from lumen_memory.store.summary import choose_sentences
@@ -78,7 +78,7 @@ def edit_card(store: Store, card: Card, text: str) -> None:
 def basis_of(store: Store, sources: Sequence[str]) -> str:
     """A digest of the quoted turns as they stand. It changes when part of one is forgotten."""
     texts = [entry.text if (entry := get_entry(store, source)) else None for source in sources]
-    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
+    return digest(json.dumps(texts), 16)
 
 
 def update_next_card(store: Store) -> bool:

@@ -4,11 +4,11 @@ An id outlives forgetting, so guesses could be tried against it. Codes are there
 it, and entries that differ in nothing else are told apart by their order.
 """
 
-import hashlib
 import json
 import re
 from datetime import datetime
 
+from lumen_common.text import digest
 from lumen_memory.store.log import MASK
 
 _SPELT = "zero|oh|one|two|three|four|five|six|seven|eight|nine"
@@ -27,12 +27,12 @@ def entry_id(
 ) -> str:
     """`text` is without its codes. `repeat` tells apart entries that are equal in all else."""
     content = json.dumps([role, text, round(at.timestamp(), 6), speaker, repeat])
-    return hashlib.sha256(content.encode()).hexdigest()[:32]
+    return digest(content)
 
 
 def next_id(identity: str, salt: str = "") -> str:
     """For an entry whose id another has taken."""
-    return hashlib.sha256(f"after {identity} {salt}".encode()).hexdigest()[:32]
+    return digest(f"after {identity} {salt}")
 
 
 def may_be_same(one: str, other: str) -> bool:

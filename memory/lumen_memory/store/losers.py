@@ -4,11 +4,11 @@ The record's data has the `kind` and the `id` of the thing, and what it `lost`: 
 loser was its removal. A fact's loser is a version in its thread, and the `id` is that version's.
 """
 
-import hashlib
 import json
 from collections.abc import Mapping
 from typing import Any
 
+from lumen_common.text import digest
 from lumen_memory.store.connection import Store
 from lumen_memory.store.lineage import Version, lineage_of
 from lumen_memory.store.records import CONFLICT, Record, list_records, put_record
@@ -20,7 +20,7 @@ _TOLD = "conflicts_told"
 def conflict_id(ref: str, loser: Version | None = None) -> str:
     """The same on every copy that meets this conflict."""
     named = [CONFLICT, ref, *(loser[:3] if loser else ())]
-    return hashlib.sha256(json.dumps(named).encode()).hexdigest()[:32]
+    return digest(json.dumps(named))
 
 
 def keep_loser(

@@ -3,10 +3,10 @@
 Each copy keeps its own queue. All that it writes has the same id on every copy, so they converge.
 """
 
-import hashlib
 import json
 from heapq import merge
 
+from lumen_common.text import digest
 from lumen_memory.store.connection import Store
 from lumen_memory.store.facts import Claim, Fact, amend_fact, history, retire_fact, select_facts
 from lumen_memory.store.log import SECRET, Entry, Span
@@ -21,7 +21,7 @@ _ARRIVED = (
 
 def is_by_rules(fact: Fact) -> bool:
     """The rules made a fact's id from its quote, and from whether it was a name."""
-    return fact.id in (_digest(f"{fact.entry} {fact.span} {name}") for name in (False, True))
+    return fact.id in (digest(f"{fact.entry} {fact.span} {name}") for name in (False, True))
 
 
 def sort_arrivals(store: Store) -> bool:
@@ -89,7 +89,7 @@ def refile(store: Store, fact: Fact, claim: Claim, span: Span) -> None:
 
 def retire_unconfirmed(store: Store, fact: Fact, *, alone: bool = False) -> None:
     """With `alone`, it leaves its thread first, so that the version before it stands again."""
-    mark = _digest(f"unconfirmed {fact.id}")
+    mark = digest(f"unconfirmed {fact.id}")
     with store.transaction():
         if alone:
             amend_fact(store, fact, thread=mark, version=0)
@@ -100,7 +100,7 @@ def retire_unconfirmed(store: Store, fact: Fact, *, alone: bool = False) -> None
 def is_retired_by_the_user(store: Store, fact: Fact) -> bool:
     rows = store.query("select id, entry from facts where thread = ?", [fact.thread])
     marks = {row["id"] for row in rows if not row["entry"]}
-    return bool(marks - {_digest(f"unconfirmed {row['id']}") for row in rows})
+    return bool(marks - {digest(f"unconfirmed {row['id']}") for row in rows})
 
 
 def join_threads(store: Store, one: Fact, other: Fact) -> None:
@@ -125,7 +125,3 @@ def move_to_its_time(store: Store, fact: Fact) -> None:
         for moved, slot in zip([*others[:place], fact, *others[place:]], versions, strict=True):
             if moved.version != slot.version:
                 amend_fact(store, moved, version=slot.version)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:32]

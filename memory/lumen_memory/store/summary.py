@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lumen_common.text import sentences, shortened, terms
+from lumen_common.text import has_question_mark, sentences, shortened, terms
 from lumen_memory.store.connection import Store
 from lumen_memory.store.log import MASK, SECRET, TASK_RESULT, Entry, Span
 
@@ -75,7 +75,7 @@ def _candidates(store: Store, entries: Sequence[Entry]) -> list[_Candidate]:
                 text = shortened(piece.strip(" ,，"), SENTENCE_CHARACTERS)
                 weight = 3.0 if matters else 1.0
                 weight *= 1.5 if _ABOUT_ONESELF.search(text) else 1.0
-                weight *= 0.4 if text.endswith(("?", "？")) else 1.0
+                weight *= 0.4 if has_question_mark(text) else 1.0
                 line = f"{entry.speaker}: {text}" if entry.speaker else text
                 about = frozenset(terms(text))
                 found.append(_Candidate(len(found), line, entry.id, about, weight, matters))

@@ -1,6 +1,5 @@
 """Stores documents. A changed file is a new version, and another file is another document."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,6 +7,7 @@ from itertools import count
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from lumen_common.text import digest
 from lumen_memory.store import (
     ID_PREFIX,
     MASK,
@@ -137,7 +137,7 @@ class DocumentWriter:
         return [standing(self._store, each) for each in self._by_digest[0][key]]
 
     def _path_key(self, path: str) -> str:
-        return _FILE + hashlib.sha256(f"{self._store.replica} {path!a}".encode()).hexdigest()[:32]
+        return _FILE + digest(f"{self._store.replica} {path!a}")
 
     def _claim(self, shelf: _Shelf, given: Text) -> None:
         self._filled.add(shelf.key)

@@ -1,10 +1,9 @@
 """Stores facts from a table, each with an entry of the log as its source."""
 
-import hashlib
 from datetime import UTC, datetime
 from functools import cached_property
 
-from lumen_common.text import folded
+from lumen_common.text import digest, folded
 from lumen_memory.store import (
     FACT_SOURCES,
     MASK,
@@ -75,7 +74,7 @@ class FactWriter:
             source,
             how="imported",
             after=history(store, shown)[-1] if shown else None,
-            identity=hashlib.sha256(f"fact {place.id}".encode()).hexdigest()[:32],
+            identity=digest(f"fact {place.id}"),
         )
         return True
 

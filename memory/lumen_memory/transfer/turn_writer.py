@@ -1,10 +1,10 @@
 """Files the turns of one file into conversations."""
 
-import hashlib
 from collections import Counter
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from lumen_common.text import digest
 from lumen_memory.store import (
     Span,
     Store,
@@ -118,4 +118,4 @@ class TurnWriter:
 
 
 def _conversation_id(first_turn: str) -> str:
-    return hashlib.sha256(f"conversation {first_turn}".encode()).hexdigest()[:32]
+    return digest(f"conversation {first_turn}")

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from lumen_common.numbers import ordinal
+from lumen_memory.profile import ME, MOSTLY_ONE_VALUE, ONE_VALUE, Being, People
 from lumen_memory.store import Store, facts_from, speakers
 from lumen_mind.dialogue import Answer, Conversation, Snippet, Turn, cues_of, without_form
-from lumen_mind.learn import ME, MOSTLY_ONE_VALUE, ONE_VALUE, Being, People, as_sentence, joined
+from lumen_mind.learn import as_sentence, joined
 from lumen_mind.recall import (
     Answers,
     Events,

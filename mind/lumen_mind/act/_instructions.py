@@ -7,6 +7,7 @@ from lumen_common import Language, word_class
 from lumen_common import say as say_in
 from lumen_common.numbers import ordinal
 from lumen_common.text import content_words, folded, is_chinese, sentences, shortened
+from lumen_memory.profile import is_name_of
 from lumen_memory.store import (
     INSTRUCTION,
     USER,
@@ -21,7 +22,7 @@ from lumen_memory.store import (
     set_identity,
 )
 from lumen_mind.dialogue import Answer, Turn
-from lumen_mind.learn import as_sentence, is_name_of, turned
+from lumen_mind.learn import as_sentence, turned
 from lumen_mind.reply import Style
 from lumen_mind.session import Session
 from lumen_mind.tools import undoable

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from lumen_common import machine
 from lumen_common.settings import SafetySettings
+from lumen_memory.profile import ME, Being, People, state_of, topic_of
 from lumen_memory.store import Fact, Store, facts_on
 from lumen_mind.dialogue import Answer, Turn
-from lumen_mind.learn import ME, Being, People, joined, speaks_of_self, state_of, topic_of
+from lumen_mind.learn import joined, speaks_of_self
 from lumen_mind.recall import SnippetFinder, named
 from lumen_mind.session import Session
 from lumen_mind.understand import Part, Reading

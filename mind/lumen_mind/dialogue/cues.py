@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lumen_common import Language
 from lumen_common.numbers import ordinal
-from lumen_common.text import sentences
+from lumen_common.text import has_question_mark, sentences
 from lumen_mind.understand import Reading
 
 _ASKING = ("world", "advice", "food", "medicine")
@@ -47,7 +47,7 @@ def cues_of(reading: Reading, language: Language) -> Cues:
     return Cues(
         language,
         _form_of(reading),
-        question=bool(asking) or reading.text.rstrip().endswith(("?", "？")),
+        question=bool(asking) or has_question_mark(reading.text),
         advice=advice,
         food=bool(reading.of("food")),
         again=bool(reading.of("ask.reply")),

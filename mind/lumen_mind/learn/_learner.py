@@ -6,7 +6,7 @@ from itertools import islice
 
 from lumen_common.dates import made_absolute
 from lumen_common.errors import EchoError
-from lumen_common.text import content_words, folded, sentences
+from lumen_common.text import content_words, folded, is_pronoun, sentences
 from lumen_memory.profile import DEPENDENT, ME, Being, People, attribute_of, kindred, topic_of
 from lumen_memory.search import facts_about
 from lumen_memory.store import (
@@ -30,7 +30,7 @@ from lumen_memory.store import (
 )
 from lumen_mind.learn._claims import Told, told_in
 from lumen_mind.learn._games import is_pretence, notice_games
-from lumen_mind.learn._owners import is_pronoun, opening_pronoun
+from lumen_mind.learn._owners import opening_pronoun
 from lumen_mind.learn._person import as_sentence, turned
 from lumen_mind.learn._revision import mended, repeats, replaced, slip
 from lumen_mind.understand import PairReader, Part, Reader, Reading, Span, context_for

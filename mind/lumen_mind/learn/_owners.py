@@ -1,7 +1,7 @@
 """Finds whom each telling of a turn is about."""
 
 from lumen_common import say, word_class
-from lumen_common.text import content_words, folded, is_han, units
+from lumen_common.text import content_words, folded, is_han, is_pronoun, units
 from lumen_memory.profile import ME, Being, People, bare, is_name_of, links, new_being
 from lumen_mind.understand import Part, Reading, Span, Telling
 
@@ -18,10 +18,6 @@ def opening_pronoun(part: Part) -> Span | None:
     word = "".join(part.text[: 1 if is_han(part.text) else None].split()[:1])
     is_one = folded(word) in word_class("a_person")
     return Span(part.span.start, part.span.start + len(word), word) if is_one else None
-
-
-def is_pronoun(words: str) -> bool:
-    return folded(words) in (*word_class("someone"), *word_class("someones"))
 
 
 class Owners:

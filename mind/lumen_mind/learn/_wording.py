@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from lumen_common import Language, say, sayings, word_class
 from lumen_common.dates import made_absolute
-from lumen_common.text import content_words, folded, is_chinese
+from lumen_common.text import content_words, folded, is_chinese, is_pronoun
 from lumen_memory.profile import ME, Being
 from lumen_memory.store import USER, Entry
-from lumen_mind.learn._owners import is_pronoun
 from lumen_mind.learn._person import as_sentence, turned
 from lumen_mind.understand import Span, Telling
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
-from lumen_common.text import content_words, folded
+from lumen_common.text import content_words, folded, is_pronoun
 from lumen_memory.forget import (
     Plan,
     plan_for_entries,
@@ -13,9 +13,10 @@ from lumen_memory.forget import (
     plan_for_subject,
     plan_for_words,
 )
+from lumen_memory.profile import DEPENDENT, ME, attribute_of, bare, topic_of
 from lumen_memory.store import Fact, Store, ancestry, facts_from, facts_on, get_fact
 from lumen_mind.dialogue import Turn
-from lumen_mind.learn import DEPENDENT, ME, Learner, attribute_of, bare, is_pronoun, topic_of
+from lumen_mind.learn import Learner
 from lumen_mind.recall import Answers, Lookup, Query
 from lumen_mind.session import Session
 from lumen_mind.understand import Part, Span

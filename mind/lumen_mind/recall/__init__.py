@@ -12,15 +12,15 @@ if TYPE_CHECKING:
     from lumen_mind.recall.happenings import TOPICS, happenings_of
     from lumen_mind.recall.lookup import Lookup, Query
     from lumen_mind.recall.portraits import portrait
-    from lumen_mind.recall.quotes import language_of, quote_of
+    from lumen_mind.recall.quotes import quote_of
     from lumen_mind.recall.recaps import earlier_turn, recap, source_of
     from lumen_mind.recall.snippet_finder import SnippetFinder, time_snippet
     from lumen_mind.recall.vectors import RecentVectors
 
 __all__ = [
     "TOPICS", "Answers", "EventFinder", "Events", "Lookup", "Query", "RecentVectors",
-    "SnippetFinder", "best_excerpts", "earlier_turn", "happenings_of", "language_of", "named",
-    "portrait", "quote_of", "recap", "source_of", "time_snippet", "unknown",
+    "SnippetFinder", "best_excerpts", "earlier_turn", "happenings_of", "named", "portrait",
+    "quote_of", "recap", "source_of", "time_snippet", "unknown",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -4,22 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lumen_common.dates import format_date, with_dates
-from lumen_common.text import folded, is_chinese, sentences
-from lumen_memory.store import SECRET, USER, Fact, Store, facts_on, get_entry, get_fact
-from lumen_mind.dialogue import Answer, Snippet, Turn
-from lumen_mind.learn import (
+from lumen_common.text import folded, is_chinese, is_pronoun, sentences
+from lumen_memory.profile import (
     MOSTLY_ONE_VALUE,
     ONE_VALUE,
     ONE_VALUE_A_KEY,
     Being,
-    Learner,
-    as_sentence,
     attribute_of,
-    is_pronoun,
-    joined,
     state_of,
-    turned,
 )
+from lumen_memory.store import SECRET, USER, Fact, Store, facts_on, get_entry, get_fact
+from lumen_mind.dialogue import Answer, Snippet, Turn
+from lumen_mind.learn import Learner, as_sentence, joined, turned
 from lumen_mind.recall.lookup import Evidence, Lookup, Query
 from lumen_mind.recall.snippet_finder import SnippetFinder
 from lumen_mind.understand import Part

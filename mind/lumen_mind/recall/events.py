@@ -8,10 +8,10 @@ from itertools import islice
 
 from lumen_common import ties, word_class
 from lumen_common.dates import Period, find_periods
-from lumen_common.text import content_words, is_han, units
+from lumen_common.text import content_words, is_han, is_pronoun, units
+from lumen_memory.profile import People, bare
 from lumen_memory.store import USER, Store, ancestry
 from lumen_mind.dialogue import Answer, Snippet, Turn
-from lumen_mind.learn import People, bare, is_pronoun
 from lumen_mind.recall import intervals, tallies
 from lumen_mind.recall.amounts import CALENDAR, amounts_in
 from lumen_mind.recall.event_finder import EventFinder, Match

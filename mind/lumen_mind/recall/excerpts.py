@@ -4,17 +4,12 @@ import math
 import re
 from collections.abc import Sequence
 
+from lumen_common.odds import softmax
 from lumen_common.text import terms
 from lumen_mind.dialogue import Count, Piece, Snippet
 from lumen_mind.recall.quotes import persons
 
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[\"'“]?[A-Z]\w+|\d+|《[^》]{1,40}")
-
-
-def softmax(scores: Sequence[float]) -> list[float]:
-    best = max(scores, default=0.0)
-    odds = [math.exp(score - best) for score in scores]
-    return [each / sum(odds) for each in odds]
 
 
 def sentence_chances(sentences: Sequence[str], asked: set[str], people: set[str]) -> list[float]:
@@ -25,17 +20,16 @@ def sentence_chances(sentences: Sequence[str], asked: set[str], people: set[str]
     said = [set(terms(sentence)) for sentence in sentences]
     shared = [len((words & asked) - people) for words in said]
     known, most_shared = asked | people, max([1, *shared])
-    return softmax(
-        [
-            1.3 * in_common / most_shared
-            + 1.4 * math.log1p(len(words - known))
-            + 1.4 * bool(set(terms(" ".join(_NAME_OR_NUMBER.findall(sentence)))) - known)
-            + 0.6 * persons(sentence)[0]
-            - 0.4 * persons(sentence)[1]
-            - 1.2 * bool(words & people)  # "Thanks, Ruth!"
-            for sentence, words, in_common in zip(sentences, said, shared, strict=True)
-        ]
-    )
+    scores = [
+        1.3 * in_common / most_shared
+        + 1.4 * math.log1p(len(words - known))
+        + 1.4 * bool(set(terms(" ".join(_NAME_OR_NUMBER.findall(sentence)))) - known)
+        + 0.6 * persons(sentence)[0]
+        - 0.4 * persons(sentence)[1]
+        - 1.2 * bool(words & people)  # "Thanks, Ruth!"
+        for sentence, words, in_common in zip(sentences, said, shared, strict=True)
+    ]
+    return list(map(float, softmax(scores)))
 
 
 def best_excerpts(

@@ -7,8 +7,8 @@ from datetime import date
 from lumen_common import word_class
 from lumen_common.dates import Period, Tense, find_periods
 from lumen_common.text import content_words, is_han, units
+from lumen_memory.profile import state_of
 from lumen_memory.store import Entry, Fact, Store, facts_from, get_entry, history
-from lumen_mind.learn import state_of
 
 TOPICS = ("did", "event", "plan")
 _BESIDE = ("date", "amount")

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
-from lumen_common.text import content_words, folded, sentences, terms, units
+from lumen_common.text import content_words, folded, language_of, sentences, terms, units
+from lumen_memory.profile import ME, Being, attribute_of, bare, kindred, links, topic_of
 from lumen_memory.search import Hit, Searcher
 from lumen_memory.store import (
     SECRET,
@@ -23,19 +24,7 @@ from lumen_memory.store import (
     superseded_values,
     unmasked,
 )
-from lumen_mind.learn import (
-    ME,
-    Being,
-    Learner,
-    attribute_of,
-    bare,
-    kindred,
-    links,
-    speaks_of_self,
-    topic_of,
-    turned,
-)
-from lumen_mind.recall.quotes import language_of
+from lumen_mind.learn import Learner, speaks_of_self, turned
 from lumen_mind.understand import PairReader
 
 _WHOLE_TURN = 220  # characters

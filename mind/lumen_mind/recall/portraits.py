@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from lumen_memory.profile import ME, Being, People, state_of, topic_of
 from lumen_memory.store import Store, facts_on, is_secret, pinned_facts
 from lumen_mind.dialogue import Answer, Turn
-from lumen_mind.learn import ME, Being, People, joined, state_of, topic_of
+from lumen_mind.learn import joined
 from lumen_mind.recall.answers import unknown
 from lumen_mind.recall.snippet_finder import SnippetFinder
 

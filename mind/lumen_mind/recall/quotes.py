@@ -2,16 +2,12 @@
 
 from lumen_common import Language, say
 from lumen_common.dates import with_dates
-from lumen_common.text import content_words, is_chinese, units
+from lumen_common.text import content_words, units
 from lumen_memory.store import Fact, Store, facts_from
 
 _FIRST_PERSON = frozenset("i im ive me my mine myself we our us 我 咱".split())
 _SECOND_PERSON = frozenset("you your yours 你 您".split())
 _LONGEST_QUOTE = 160  # characters
-
-
-def language_of(text: str) -> Language:
-    return "zh" if is_chinese(text) else "en"
 
 
 def persons(text: str) -> tuple[bool, bool]:

@@ -6,7 +6,8 @@ from datetime import datetime
 
 from lumen_common import say
 from lumen_common.dates import Period, find_periods, format_date, made_absolute, with_dates
-from lumen_common.text import is_chinese, sentences, shortened, terms
+from lumen_common.odds import softmax
+from lumen_common.text import is_chinese, language_of, sentences, shortened, terms
 from lumen_memory.search import Hit, Searcher, Vectors, speakers_named
 from lumen_memory.store import (
     SECRET,
@@ -22,8 +23,8 @@ from lumen_memory.store import (
     speakers,
 )
 from lumen_mind.dialogue import BY_CODE, Count, Cues, Piece, Snippet
-from lumen_mind.recall.excerpts import best_excerpts, sentence_chances, softmax
-from lumen_mind.recall.quotes import language_of, quote_of
+from lumen_mind.recall.excerpts import best_excerpts, sentence_chances
+from lumen_mind.recall.quotes import quote_of
 
 # In tokens. Speakers' sentences fill their room to the brim, and whole snippets seldom do.
 _ROOM, _ROOM_FOR_SPEAKERS = 220, 200
@@ -198,7 +199,7 @@ class SnippetFinder:
 
 def _chances(hits: list[Hit]) -> list[float]:
     """Among those that can be quoted. The ranking was fitted so that its scores are log-odds."""
-    chances = iter(softmax([hit.score / _DOUBT for hit in hits if hit.kind != "fact"]))
+    chances = map(float, softmax([hit.score / _DOUBT for hit in hits if hit.kind != "fact"]))
     return [1.0 if hit.kind == "fact" else next(chances) for hit in hits]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from lumen_common.text import content_words, sentences, stem
+from lumen_common.text import content_words, has_question_mark, sentences, stem
 from lumen_mind.reply.claims import EN, ZH, Claim
 from lumen_mind.reply.words import pauses, words_of
 
@@ -60,7 +60,7 @@ class Grounds:
     def _statements(self) -> list[str]:
         """A question tells nothing, though it holds the very words of its answer."""
         parts = ([text[slice(*span)] for span in sentences(text)] for text in self.told)
-        return [" ".join(s for s in part if not s.endswith(("?", "？"))) for part in parts]
+        return [" ".join(s for s in part if not has_question_mark(s)) for part in parts]
 
 
 def _contradicts(remark: str, claim: str, verb: str) -> bool:

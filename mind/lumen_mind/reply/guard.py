@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from lumen_common.text import is_chinese, is_han
+from lumen_common.text import has_question_mark, is_chinese, is_han
 from lumen_mind.reply.claims import claims_in, undecided_from
 from lumen_mind.reply.grounds import Grounds
 from lumen_mind.reply.repeats import Repeats
@@ -112,7 +112,7 @@ class Guard:
     def _is_enough(self, said: str, count: int) -> bool:
         if self.sentences or not self.words:
             return 0 < self.sentences <= count
-        riddle = said.endswith(("?", "？")) and (
+        riddle = has_question_mark(said) and (
             said.startswith(("Why", "What", "为什么")) or ":" in said or "：" in said
         )
         length = sum(word.length for word in words_of(said))

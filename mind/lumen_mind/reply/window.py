@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from lumen_common import Language, say
+from lumen_common.text import has_question_mark, language_of
 from lumen_memory.store import (
     CARD_CHARACTERS,
     INSTRUCTION,
@@ -22,7 +23,7 @@ from lumen_memory.store import (
     previous_card_text,
 )
 from lumen_mind.dialogue import BY_CODE, Conversation
-from lumen_mind.recall import language_of, quote_of
+from lumen_mind.recall import quote_of
 from lumen_mind.reply.prompt import (
     Exchange,
     Opening,
@@ -106,7 +107,7 @@ class Window:
             self.exchanges.append(
                 replace(exchange, reply=self.fitted(exchange.reply), snippets=snippets)
             )
-        elif not exchange.said.rstrip().endswith(("?", "？")):  # or it would be answered next
+        elif not has_question_mark(exchange.said):  # or it would be answered next
             self.exchanges.append(Exchange(exchange.said, turns=exchange.turns))
 
     def prepare(self, language: Language) -> None:

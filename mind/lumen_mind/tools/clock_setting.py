@@ -2,13 +2,14 @@
 
 from datetime import date, datetime, time, timedelta
 
+from lumen_common.times._wording import full_date
+
 from lumen_common import Language, machine, say
-from lumen_common.text import folded, is_chinese
+from lumen_common.text import folded, is_chinese, language_of
 from lumen_common.times import When, read_time, zone_of
 from lumen_memory.store import Store, last_said_here
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order
-from lumen_mind.tools.wording import full_date
 
 _FIRST_YEAR, _LAST_YEAR = 2026, 2099  # Echo did not exist before the first
 _SLACK, _HALF_DAY = timedelta(hours=1), timedelta(hours=12)
@@ -17,7 +18,7 @@ _ZONE_STEP_S, _ZONE_SLACK_S = 1800, 300
 
 def set_clock(store: Store, words: str, language: Language | None = None) -> str:
     """Takes what follows `/time`: a time, a date, a zone or `auto`. Returns the reply."""
-    language = language or ("zh" if is_chinese(words) else "en")
+    language = language or language_of(words)
     words, clock = folded(words).strip().removeprefix("/time").strip(), store.clock
     if words == "auto":
         clock.reset()

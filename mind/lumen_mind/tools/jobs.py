@@ -6,12 +6,13 @@ Each piece gets a prompt of its own with no tools in it, so a sub-task can neith
 import re
 from dataclasses import dataclass, field
 
+from lumen_common.times._wording import days_name
+
 from lumen_common import Cancelled, Language, named, say
-from lumen_common.text import folded, sentences, shortened
+from lumen_common.text import folded, has_question_mark, is_pronoun, sentences, shortened
 from lumen_memory.store import Store, current_documents, last_forgetting, unmasked, user_turns_on
 from lumen_mind.dialogue import Answer
-from lumen_mind.tools.order import Order, best_matches, is_pronoun
-from lumen_mind.tools.wording import days_name
+from lumen_mind.tools.order import Order, best_matches
 from lumen_models.chat import ChatModel, Message
 
 MAX_CHARACTERS = 400_000
@@ -56,7 +57,7 @@ class Jobs:
             return None
         first, last = when.days[0], when.last_day or when.days[-1]
         turns = (turn for turn in user_turns_on(self._store, first, last) if turn.id != order.entry)
-        said = (unmasked(turn.text) for turn in turns if not turn.text.endswith(("?", "？")))
+        said = (unmasked(turn.text) for turn in turns if not has_question_mark(turn.text))
         days = days_name(first, last, order.now.date(), order.language)
         return self.start(order, order.say("tools.what_you_said", days=days), "\n".join(said))
 

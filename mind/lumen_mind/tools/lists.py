@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from lumen_common import named
-from lumen_common.text import content_words, folded, shortened
+from lumen_common.text import content_words, folded, is_pronoun, shortened
 from lumen_memory.store import Record, list_records, put_record, remove_record
 from lumen_mind.dialogue import Answer
-from lumen_mind.tools.order import SURE, Order, at_place, is_pronoun
+from lumen_mind.tools.order import SURE, Order, at_place
 
 ITEM = "list_item"
 _USUAL = "shopping"

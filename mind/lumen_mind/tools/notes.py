@@ -1,10 +1,10 @@
 """Notes: the user's own words, kept to be read back."""
 
 from lumen_common import named
-from lumen_common.text import folded, shortened
+from lumen_common.text import folded, is_pronoun, shortened
 from lumen_memory.store import Record, list_records, put_record, remove_record
 from lumen_mind.dialogue import Answer
-from lumen_mind.tools.order import Order, at_place, best_matches, is_pronoun
+from lumen_mind.tools.order import Order, at_place, best_matches
 
 NOTE = "note"
 _MOST_SHOWN = 5

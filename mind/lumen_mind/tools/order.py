@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from lumen_common import Language, listed, named
 from lumen_common.numbers import ordinal, with_figures
-from lumen_common.text import content_words, folded, terms, units
+from lumen_common.text import content_words, folded, is_pronoun, terms, units
 from lumen_common.times import When, read_time
 from lumen_memory.calendars import Occurrence
 from lumen_memory.store import Store
@@ -156,10 +156,6 @@ class Order:
     def given_words(self) -> str:
         """An answer to "what?", however the reader has labelled it."""
         return self.slot(*_NAMING) or self.part.text.strip(_EDGES)
-
-
-def is_pronoun(words: str) -> bool:
-    return bool(named("pronoun", folded(words), whole=True))
 
 
 def best_matches(wanted: str, texts: Sequence[str]) -> list[int]:

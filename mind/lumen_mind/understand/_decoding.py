@@ -9,6 +9,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
+from lumen_common.odds import softmax
 from lumen_common.text import content_words, is_han
 from lumen_memory.profile import State
 from lumen_mind.understand._reading import Part, Span, Telling
@@ -194,8 +195,3 @@ def _key_of(value: _Found, found: list[_Found]) -> Span | None:
 
 def _telling(odds: Floats) -> float:
     return float(odds[ACTS.index("tell")] + odds[ACTS.index("remember")])
-
-
-def softmax(scores: Floats) -> Floats:
-    raised = np.exp(scores - scores.max(-1, keepdims=True))
-    return np.asarray(raised / raised.sum(-1, keepdims=True))

@@ -1,7 +1,7 @@
 import pytest
 
+from lumen_memory.profile import ME
 from lumen_memory.store import current_facts
-from lumen_mind.learn import ME
 
 SON = "<tell>My {who1|son} is called {name1|Ollie}."
 

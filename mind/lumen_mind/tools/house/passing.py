@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from lumen_common import say, word_class
-from lumen_common.text import is_chinese
+from lumen_common.text import is_chinese, language_of
 from lumen_memory.store import SECRET
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.house.client import HouseError, open_home_assistant
@@ -33,7 +33,7 @@ def pass_on(order: Order) -> Answer:
         unspoken = order.say("house.not_done" if outcome.failed else "house.done")
         said = outcome.speech or unspoken
         if said[-1].isalnum():  # another part's answer may follow
-            said = say("zh" if is_chinese(said) else "en", "house.sentence", words=said)
+            said = say(language_of(said), "house.sentence", words=said)
         return order.answer(said, failed=outcome.failed)
 
     if order.part.confidence >= _SENT_UNASKED:

@@ -3,12 +3,20 @@
 from dataclasses import dataclass, replace
 
 from lumen_common import named
-from lumen_common.text import MAIL_ADDRESS, content_words, folded, is_han, shortened, units
+from lumen_common.text import (
+    MAIL_ADDRESS,
+    content_words,
+    folded,
+    is_han,
+    is_pronoun,
+    shortened,
+    units,
+)
 from lumen_memory.store import facts_said_with
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.jobs import Jobs
 from lumen_mind.tools.mail.mailbox import Letter, Mailbox, open_mailbox
-from lumen_mind.tools.order import Order, at_place, is_pronoun
+from lumen_mind.tools.order import Order, at_place
 
 _MOST_SHOWN, _MOST_WORDS = 5, 6
 

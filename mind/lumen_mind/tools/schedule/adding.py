@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
-from lumen_common.text import shortened
+from lumen_common.times._wording import days_name
+
+from lumen_common.text import is_pronoun, shortened
 from lumen_common.times import Clock, Start, When, rule_parts, starts
 from lumen_memory.calendars import add_event, occurrences, skip_occurrence
 from lumen_mind.dialogue import Answer
-from lumen_mind.tools.order import Order, at_place, best_matches, is_pronoun
+from lumen_mind.tools.order import Order, at_place, best_matches
 from lumen_mind.tools.schedule.items import Item, upcoming
 from lumen_mind.tools.schedule.reminders import Reminder, pending
 from lumen_mind.tools.schedule.ringing import Ringer
-from lumen_mind.tools.wording import days_name
 
 _USUAL_LENGTH, _DAY = timedelta(hours=1), timedelta(days=1)
 _LONGEST_TITLE, _MOST_AT_ONCE = 200, 12

@@ -3,14 +3,15 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-from lumen_common.text import shortened, terms
+from lumen_common.times._wording import day_name, days_name
+
+from lumen_common.text import is_pronoun, shortened, terms
 from lumen_memory.search import facts_about
 from lumen_mind.dialogue import Answer
-from lumen_mind.tools.order import Order, is_pronoun
+from lumen_mind.tools.order import Order
 from lumen_mind.tools.schedule.finding import find, kind_of
 from lumen_mind.tools.schedule.items import Item, described
 from lumen_mind.tools.schedule.plans import mentioned
-from lumen_mind.tools.wording import day_name, days_name
 
 _NEAR = timedelta(days=31)
 _MOST_PLANS = 4

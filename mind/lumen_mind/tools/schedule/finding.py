@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from lumen_common import named
-from lumen_common.text import folded
+from lumen_common.text import folded, is_pronoun
 from lumen_common.times import Clock, When, read_time, rule_parts
 from lumen_mind.dialogue import Answer
-from lumen_mind.tools.order import Order, at_place, best_matches, is_pronoun
+from lumen_mind.tools.order import Order, at_place, best_matches
 from lumen_mind.tools.schedule.items import Item, described, on_days, upcoming
 from lumen_mind.tools.schedule.reminders import Reminder
 

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+from lumen_common.times._wording import days_name, length_name, moment_name, rule_name, time_name
+
 from lumen_common import Language, say
 from lumen_common.text import shortened
 from lumen_memory.calendars import EVENT, Occurrence, occurrences
 from lumen_memory.store import Store, list_records
 from lumen_mind.tools.schedule.reminders import Reminder, pending
-from lumen_mind.tools.wording import days_name, length_name, moment_name, rule_name, time_name
 
 _MOST_SHOWN = 8
 _TICK = timedelta(seconds=1)

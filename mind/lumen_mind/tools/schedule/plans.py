@@ -3,14 +3,15 @@
 from dataclasses import replace
 from datetime import date
 
+from lumen_common.times._wording import moment_name
+
 from lumen_common.times import starts
+from lumen_memory.profile import state_of
 from lumen_memory.store import Fact, Store, facts_from, facts_held, is_secret
 from lumen_mind.dialogue import Answer
-from lumen_mind.learn import state_of
 from lumen_mind.tools.order import Order, best_matches
 from lumen_mind.tools.schedule.adding import Adder, Draft
 from lumen_mind.tools.schedule.items import Item, on_days
-from lumen_mind.tools.wording import moment_name
 from lumen_mind.understand import Part
 
 

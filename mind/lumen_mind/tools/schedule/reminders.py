@@ -7,10 +7,11 @@ countdown is stored with one.
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
+from lumen_common.times._wording import length_name, rule_name
+
 from lumen_common import Language, say
 from lumen_common.times import next_after
 from lumen_memory.store import Record, Store, list_records, new_id, put_record, remove_record
-from lumen_mind.tools.wording import length_name, rule_name
 
 REMINDER = "reminder"
 RUNG = "rung_reminder"  # kept a while, in case the clock that rang it was wrong

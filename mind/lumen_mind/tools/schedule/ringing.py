@@ -6,15 +6,16 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from lumen_common.times._wording import moment_name
+
 from lumen_common import say
 from lumen_common.errors import EchoError
-from lumen_common.text import is_chinese
+from lumen_common.text import language_of
 from lumen_memory.calendars import EVENT, occurrences
 from lumen_memory.store import Store, list_records, records_version
 from lumen_mind.tools.order import ToolMemory
 from lumen_mind.tools.schedule.items import Item
 from lumen_mind.tools.schedule.reminders import RUNG, Reminder, cancel, pending, save
-from lumen_mind.tools.wording import moment_name
 
 _LATE, _DAY = timedelta(minutes=2), timedelta(days=1)
 _JUMP_S = 5.0
@@ -124,7 +125,7 @@ class Ringer:
         since, self._events_until = self._events_until, now
         ringing = {e.record.id: e for at, e in memory.alarms if since < at <= now < e.end}
         return [
-            Item(event.start, event).describe(now, "zh" if is_chinese(event.title) else "en")
+            Item(event.start, event).describe(now, language_of(event.title))
             for event in ringing.values()
         ]
 

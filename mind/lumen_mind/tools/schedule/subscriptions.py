@@ -1,6 +1,5 @@
 """Calendars that the user subscribed to, fetched in the background."""
 
-import hashlib
 import logging
 import threading
 import time
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 
 from lumen_common.errors import EchoError, NetworkError
 from lumen_common.settings import CalendarSettings
+from lumen_common.text import digest
 from lumen_memory.calendars import MAX_CHARACTERS, replace_calendar
 from lumen_memory.store import Store
 
@@ -25,7 +25,7 @@ def subscriptions(home: Path) -> list[str]:
 
 def calendar_name(url: str) -> str:
     """A feed's address is often its password, so the synced events hold only a digest of it."""
-    return f"{urlsplit(url).hostname} {hashlib.sha256(url.encode()).hexdigest()[:8]}"
+    return f"{urlsplit(url).hostname} {digest(url, 8)}"
 
 
 def refresh(store: Store, url: str) -> tuple[int, list[str]]:
