@@ -3,6 +3,7 @@
 scripts/uv run python evals/reader_cost.py
 """
 
+import argparse
 import statistics
 import sys
 import time
@@ -20,6 +21,7 @@ VALIDATION = Path(__file__).parents[1] / "models" / "training" / "data" / "valid
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     turns = [parse(line) for path in VALIDATION.glob("*-turns.txt") for _, line in lines_of(path)]
     memory, started = psutil.Process().memory_info().rss, time.perf_counter()
     reader, pairs = load_readers()

@@ -5,6 +5,7 @@
 docs/home-assistant.md says how to make that Python.
 """
 
+import argparse
 import json
 import os
 import socket
@@ -88,4 +89,6 @@ def main(python: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("python", help="the Python that Home Assistant is installed for")
+    main(parser.parse_args().python)

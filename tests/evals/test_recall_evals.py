@@ -22,7 +22,7 @@ def test_the_benchmark_scores_locomo_as_published(run, tmp_path):
     talk = {"session_1": session, "session_1_date_time": "9:05 pm on 2 March, 2024"}
     path = tmp_path / "locomo.json"
     path.write_text(json.dumps([{"sample_id": "one", "conversation": talk, "qa": qa}]))
-    shown = run("python", EVALS / "search_recall.py", path, "--words-alone").stdout
+    shown = run("python", EVALS, "search_recall", path, "--words-alone").stdout
     assert shown.endswith("All: recall@1 1.000, @3 1.000, @5 1.000, @10 1.000 (2 questions)\n")
 
 
@@ -32,7 +32,7 @@ def test_the_benchmark_shows_hits_where_there_are_no_labels(run, tmp_path):
     bank.write_text(json.dumps({"小满": {"history": history}}))
     questions.write_text(json.dumps({"小满": ["我在学什么？"]}) + "\n")
     options = ("--questions", questions, "--words-alone")
-    lines = run("python", EVALS / "search_recall.py", bank, *options).stdout.splitlines()
+    lines = run("python", EVALS, "search_recall", bank, *options).stdout.splitlines()
     assert lines[1] == "    2024-03-02/0/q  我在学吹笛子。"
     assert lines[-1] == "No evidence labels, so no recall figure."
 
@@ -73,3 +73,9 @@ def test_the_short_cut_makes_the_very_index_that_echo_would(tmp_path):
             rows = store.query("select * from passages join passage_vectors using (n) order by ref")
             made.append([store.local("index_size"), *(row[1:] for row in rows)])
     assert made[0] == made[1]
+
+
+def test_the_evals_are_listed_and_an_unknown_one_is_refused(run):
+    assert "\nwake_phrase " in run("python", EVALS).stdout
+    refused = run("python", EVALS, "speed")
+    assert (refused.returncode, "no eval 'speed'" in refused.stderr) == (1, True)

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from lumen_common.dates import find_periods, made_absolute
 from lumen_common.sums import calculate
 from lumen_common.text import is_chinese
-from lumen_common.times import read_time, starts
+from lumen_common.times import read_time, rule_name, starts
 from lumen_device.voice.clauses import LONGEST, Clauses
 from lumen_device.voice.speakable import speakable
 from lumen_memory.store import append
 from lumen_mind.dialogue import Turn
-from lumen_mind.tools import Toolbox, ToolMemory, rule_name
+from lumen_mind.tools import Toolbox, ToolMemory
 from lumen_mind.understand import Part, Reading, Span
 
 TIMES = [

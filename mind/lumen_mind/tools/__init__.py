@@ -5,19 +5,12 @@ from typing import TYPE_CHECKING
 from lumen_common import lazy_face
 
 if TYPE_CHECKING:
-    from lumen_common.times._wording import rule_name
-
-    from lumen_common.sums import calculate
     from lumen_mind.tools.clock_setting import doubt_clock, set_clock
     from lumen_mind.tools.order import ToolMemory
-    from lumen_mind.tools.schedule.reminders import pending
     from lumen_mind.tools.toolbox import Toolbox
     from lumen_mind.tools.undo import undoable
 
-__all__ = [
-    "ToolMemory", "Toolbox", "calculate", "doubt_clock", "pending", "rule_name", "set_clock",
-    "undoable",
-]  # fmt: skip
+__all__ = ["ToolMemory", "Toolbox", "doubt_clock", "set_clock", "undoable"]
 
 if not TYPE_CHECKING:
     __getattr__ = lazy_face(__name__)

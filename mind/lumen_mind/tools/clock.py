@@ -4,10 +4,8 @@ from dataclasses import replace
 from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
-from lumen_common.times._wording import full_date, length_name, time_name
-
 from lumen_common.sums import calculate
-from lumen_common.times import When, read_time, starts, zone_of
+from lumen_common.times import When, full_date, length_name, read_time, starts, time_name, zone_of
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, best_matches
 from lumen_mind.tools.schedule.items import upcoming

@@ -2,11 +2,9 @@
 
 from datetime import date, datetime, time, timedelta
 
-from lumen_common.times._wording import full_date
-
 from lumen_common import Language, machine, say
 from lumen_common.text import folded, is_chinese, language_of
-from lumen_common.times import When, read_time, zone_of
+from lumen_common.times import When, full_date, read_time, zone_of
 from lumen_memory.store import Store, last_said_here
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order

@@ -6,10 +6,9 @@ Each piece gets a prompt of its own with no tools in it, so a sub-task can neith
 import re
 from dataclasses import dataclass, field
 
-from lumen_common.times._wording import days_name
-
 from lumen_common import Cancelled, Language, named, say
 from lumen_common.text import folded, has_question_mark, is_pronoun, sentences, shortened
+from lumen_common.times import days_name
 from lumen_memory.store import Store, current_documents, last_forgetting, unmasked, user_turns_on
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, best_matches

@@ -3,10 +3,8 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
-from lumen_common.times._wording import days_name
-
 from lumen_common.text import is_pronoun, shortened
-from lumen_common.times import Clock, Start, When, rule_parts, starts
+from lumen_common.times import Clock, Start, When, days_name, rule_parts, starts
 from lumen_memory.calendars import add_event, occurrences, skip_occurrence
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, at_place, best_matches

@@ -3,9 +3,8 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-from lumen_common.times._wording import day_name, days_name
-
 from lumen_common.text import is_pronoun, shortened, terms
+from lumen_common.times import day_name, days_name
 from lumen_memory.search import facts_about
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from lumen_common.times._wording import days_name, length_name, moment_name, rule_name, time_name
-
 from lumen_common import Language, say
 from lumen_common.text import shortened
+from lumen_common.times import days_name, length_name, moment_name, rule_name, time_name
 from lumen_memory.calendars import EVENT, Occurrence, occurrences
 from lumen_memory.store import Store, list_records
 from lumen_mind.tools.schedule.reminders import Reminder, pending

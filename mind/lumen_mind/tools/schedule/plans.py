@@ -3,9 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from lumen_common.times._wording import moment_name
-
-from lumen_common.times import starts
+from lumen_common.times import moment_name, starts
 from lumen_memory.profile import state_of
 from lumen_memory.store import Fact, Store, facts_from, facts_held, is_secret
 from lumen_mind.dialogue import Answer

@@ -7,10 +7,8 @@ countdown is stored with one.
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
-from lumen_common.times._wording import length_name, rule_name
-
 from lumen_common import Language, say
-from lumen_common.times import next_after
+from lumen_common.times import length_name, next_after, rule_name
 from lumen_memory.store import Record, Store, list_records, new_id, put_record, remove_record
 
 REMINDER = "reminder"

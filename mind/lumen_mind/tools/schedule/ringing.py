@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from lumen_common.times._wording import moment_name
-
 from lumen_common import say
 from lumen_common.errors import EchoError
 from lumen_common.text import language_of
+from lumen_common.times import moment_name
 from lumen_memory.calendars import EVENT, occurrences
 from lumen_memory.store import Store, list_records, records_version
 from lumen_mind.tools.order import ToolMemory

@@ -2,8 +2,9 @@
 
 from datetime import date, datetime
 
-from lumen_common import Language, listed, say
-from lumen_common.times import CODES, rule_parts
+from lumen_common._says import Language, listed, say
+from lumen_common.times._moments import rule_parts
+from lumen_common.times._when import CODES
 
 _PARTS_OF_DAY = ((18, "evening"), (13, "afternoon"), (12, "noon"), (9, "morning"), (5, "early"))
 
