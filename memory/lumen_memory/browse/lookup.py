@@ -23,6 +23,7 @@ from lumen_memory.browse.nodes import (
 from lumen_memory.store import (
     CONFLICT,
     CURRENT,
+    DOUBT,
     MASK,
     Document,
     Entry,
@@ -37,7 +38,7 @@ from lumen_memory.store import (
 __all__ = ["address_of", "find", "grep"]
 
 # Kinds of record that are not listed.
-_BOOKKEEPING = ("import", "unread_edit", "older_event", "undo", CONFLICT)
+_BOOKKEEPING = ("import", "unread_edit", "older_event", "undo", CONFLICT, DOUBT)
 _ROOT = ("months", "facts", "documents", "records", "conflicts")
 _ABOUT = {
     "months": "Conversations, by month and week",

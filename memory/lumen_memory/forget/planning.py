@@ -11,6 +11,7 @@ from lumen_memory.forget.plan import Cut, Plan
 from lumen_memory.forget.planner import Planner
 from lumen_memory.forget.telling import bare_value, telling_words
 from lumen_memory.store import (
+    DOUBT,
     USER,
     Document,
     Entry,
@@ -87,7 +88,8 @@ def plan_for_everything(store: Store) -> Plan:
     for row in store.stream("select * from documents"):
         rest.add_document(Document.from_row(row))
     for record in list_records(store):
-        rest.add_record(record)
+        if record.kind != DOUBT:  # it goes with its fact
+            rest.add_record(record)
     for identity, text in store.query("select id, text from cards where edited and text != ''"):
         rest.add_card(identity, text)
     facts = (

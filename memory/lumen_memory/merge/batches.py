@@ -15,7 +15,7 @@ from lumen_memory.merge.repeats import erasing_repeats
 from lumen_memory.merge.rows import Row, RowChecker
 from lumen_memory.merge.skills import adopt_skill, pack_skill
 from lumen_memory.merge.vectors import VECTORS, adopt_vectors, pack_vectors
-from lumen_memory.store import CONFLICT, MASK, SYNCED, WITHDRAWN, Store, in_bulk
+from lumen_memory.store import CONFLICT, DOUBT, MASK, SYNCED, WITHDRAWN, Store, in_bulk
 
 # Small enough that a running Echo never waits long for the write lock.
 BATCH_CHANGES = 2500
@@ -145,7 +145,7 @@ def _take_rows(
 
 def _noun(table: str, row: Row) -> str | None:
     if table == "records":
-        return None if row["kind"] == CONFLICT else str(row["kind"]).replace("_", " ")
+        return None if row["kind"] in (CONFLICT, DOUBT) else str(row["kind"]).replace("_", " ")
     if table == "entries":
         return "turn" if row["kind"] == "turn" and row["text"].strip(MASK) else None
     return _NOUNS[table]

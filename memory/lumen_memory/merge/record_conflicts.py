@@ -16,6 +16,7 @@ from lumen_memory.merge.rows import Row, is_count
 from lumen_memory.store import (
     CARD,
     CONFLICT,
+    DOUBT,
     IDENTITY,
     INSTRUCTION,
     Lineage,
@@ -29,7 +30,7 @@ from lumen_memory.store import (
 
 WITH_LINEAGE = ("cards", "records")
 # Kinds of record, and keys of their data, that Echo keeps for itself.
-_OWN_KINDS = (CONFLICT, "import", "older_event", "undo")
+_OWN_KINDS = (CONFLICT, "import", "older_event", "undo", DOUBT)
 _OWN_KEYS = ("advanced", "batch", "calendar", "digest", "earlier")
 
 

@@ -13,6 +13,7 @@ from lumen_memory.store.cards import basis_of
 from lumen_memory.store.connection import Store
 from lumen_memory.store.log import MASK, Entry, Span
 from lumen_memory.store.losers import loser_ids, losers_of
+from lumen_memory.store.records import DOUBT
 
 SCRUB_DUE = "scrub_due"  # set while forgotten words may linger in indexes and on the disk
 # As a fact's span: this version goes, and the rest of its thread stays.
@@ -114,6 +115,7 @@ def enforce(store: Store, target: str) -> None:
             store.query("delete from unlearned where entry = ?", [target])
         before = store.connection.total_changes
         store.query("delete from facts where id = ?", [target])
+        store.query("delete from records where id = ?", [f"{DOUBT}:{target}"])
         if None in spans:
             for table in ("documents", "records"):
                 store.query(f"delete from {table} where id = ?", [target])

@@ -7,7 +7,16 @@ from itertools import islice
 from lumen_common.dates import made_absolute
 from lumen_common.errors import EchoError
 from lumen_common.text import content_words, folded, is_pronoun, sentences
-from lumen_memory.profile import DEPENDENT, ME, Being, People, attribute_of, kindred, topic_of
+from lumen_memory.profile import (
+    DEPENDENT,
+    ME,
+    Being,
+    People,
+    attribute_of,
+    kindred,
+    mark_unsure,
+    topic_of,
+)
 from lumen_memory.search import facts_about
 from lumen_memory.store import (
     USER,
@@ -37,6 +46,7 @@ from lumen_mind.understand import PairReader, Part, Reader, Reading, Span, conte
 
 AT_ONCE = 1800  # characters that a turn can wait to have learned
 _SLICE = 600
+_SURE = 0.7  # a fact that was read with less confidence is listed for the user to review
 PROGRESS = "learned_up_to"  # a long turn's id, and how far into it
 _OWN_WORDS = ("tell", "remember", "chat")
 
@@ -159,10 +169,13 @@ class Learner:
             return None
         corrects = telling.state in ("fix", "wrong") or telling.attribute == "same"
         if corrects and telling.state != "wrong" and (fact := self._slip(entry, told, wrong)):
-            return add_fact(
+            mend = add_fact(
                 store, mended(fact, told), entry, span, after=fact, identity=identity,
                 how="corrected" if telling.state == "fix" else "inferred",
             )  # fmt: skip
+            if telling.confidence < _SURE:
+                mark_unsure(store, mend)
+            return mend
         known = self._known_of(claim)
         if telling.attribute == "same" or repeats(claim, known):
             return None
@@ -181,6 +194,8 @@ class Learner:
             )  # fmt: skip
             for rival in [] if newer else rivals[:-1]:
                 self._fold_into(fact, rival)
+            if telling.confidence < _SURE and not newer:
+                mark_unsure(store, fact, rivals)
         return fact
 
     def _slip(self, entry: Entry, told: Told, wrong: list[str]) -> Fact | None:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from lumen_common import Cancelled, never
 from lumen_common.dates import made_absolute
-from lumen_memory.profile import attribute_of, kindred, state_of
+from lumen_memory.profile import attribute_of, kindred, mark_unsure, state_of
 from lumen_memory.search import Searcher
 from lumen_memory.store import (
     Claim,
@@ -128,5 +128,7 @@ class Reviewer:
         identity = fact_id(entry, (-1, -1))
         if not (get_fact(self._store, identity) or graves(self._store, identity)):
             with self._store.transaction():
+                standing = [f for f in facts_from(self._store, fact.entry) if f.current]
                 change = add_fact(self._store, claim, entry, after=fact, identity=identity)
+                mark_unsure(self._store, change, standing)
                 self._learner.take_along(change, fact)

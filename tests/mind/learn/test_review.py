@@ -1,5 +1,6 @@
 import pytest
 
+from lumen_memory.profile import drop_fact, unsure_facts
 from lumen_memory.store import current_facts
 from lumen_mind.idle import consolidate
 from lumen_mind.learn._adviser import _EXAM
@@ -44,6 +45,17 @@ def test_the_pair_reader_retires_a_fact_only_when_sure(talk, endings, act, chanc
     talk.tell(WORK, f"<{act}>{ENDED}")
     sleep(talk, None)
     assert talk.values() == [ENDED if ended else "Velmont"]
+
+
+def test_an_inferred_ending_is_listed_for_review_and_can_be_dropped(talk, endings):
+    endings["Velmont"] = 0.99
+    talk.tell("<tell>I've worked at {employer|Velmont} since {date|2019}.", f"<chat>{ENDED}")
+    sleep(talk, None)
+    (ending,) = unsure_facts(talk.mind.store)
+    assert talk.values() == [ending.value] == [ENDED]
+    drop_fact(talk.mind.store, ending)
+    sleep(talk, None)
+    assert sorted(talk.values()) == ["2019", "Velmont"]
 
 
 def test_an_answer_waits_for_the_review_of_the_last_turns(talk, endings):
