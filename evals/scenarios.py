@@ -32,12 +32,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from lumen_memory.calendars import pending
 from lumen_memory.search import Searcher, update_index
 from lumen_memory.store import current_facts
 from lumen_mind.dialogue import Reply
 from lumen_mind.idle import consolidate
 from lumen_mind.run import Mind
-from lumen_mind.tools.schedule import pending
 
 Step = dict[str, Any]
 ZONE = "Asia/Shanghai"  # that the scenarios were written for

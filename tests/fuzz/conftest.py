@@ -9,12 +9,11 @@ from hypothesis import HealthCheck, given, settings
 
 from lumen_common.clock import Clock
 from lumen_memory.backup import check_memory
-from lumen_memory.calendars import occurrences
+from lumen_memory.calendars import occurrences, pending
 from lumen_memory.mirror import refresh_mirror
 from lumen_memory.search import update_index
 from lumen_memory.store import Store, update_next_card
 from lumen_memory.transfer import FORMATS
-from lumen_mind.tools.schedule import pending
 
 SCALE = int(os.environ.get("FUZZ", "1"))  # FUZZ=100 runs a hundred times as many examples
 

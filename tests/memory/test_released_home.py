@@ -12,7 +12,7 @@ import pytest
 from lumen_common.settings import ChatSettings, SyncSettings
 from lumen_host.link import keys
 from lumen_memory.backup import check_memory
-from lumen_memory.calendars import occurrences
+from lumen_memory.calendars import occurrences, pending
 from lumen_memory.merge import answer, synchronize
 from lumen_memory.mirror import refresh_mirror
 from lumen_memory.search import Searcher, update_index
@@ -27,7 +27,6 @@ from lumen_memory.store import (
     select_facts,
 )
 from lumen_memory.transfer import import_file
-from lumen_mind.tools.schedule import pending
 
 RELEASED = Path(__file__).with_name("released") / "format-1"
 

@@ -14,11 +14,11 @@ from lumen_common.text import printable
 from lumen_common.times import rule_name
 from lumen_device.commands.house import home_assistant, wyoming
 from lumen_host.commands import Workspace, print_json
-from lumen_memory.calendars import export_calendar, replace_calendar
+from lumen_memory.calendars import export_calendar, pending, replace_calendar
 from lumen_memory.store import list_records, remove_record
 from lumen_mind.tools.extensions import find_skills, is_trusted, set_trust
 from lumen_mind.tools.mail import PASSWORD_FILE, Mailbox
-from lumen_mind.tools.schedule import pending, subscriptions
+from lumen_mind.tools.schedule import subscriptions
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""Calendar events: read from iCalendar text, and kept as records."""
+"""Calendar events and reminders, kept as records. Events are read from iCalendar text."""
 
 from lumen_memory.calendars.events import (
     EVENT,
@@ -8,6 +8,7 @@ from lumen_memory.calendars.events import (
     add_event,
     export_calendar,
     import_calendar,
+    next_occurrences,
     occurrences,
     replace_calendar,
     skip_occurrence,
@@ -15,9 +16,11 @@ from lumen_memory.calendars.events import (
 )
 from lumen_memory.calendars.listing import event_listing
 from lumen_memory.calendars.reading import MAX_CHARACTERS
+from lumen_memory.calendars.reminders import REMINDER, RUNG, Reminder, cancel, pending, save
 
 __all__ = [
-    "EVENT", "MAX_CHARACTERS", "OLDER_EVENT", "Occurrence", "Tally", "add_event", "event_listing",
-    "export_calendar", "import_calendar", "occurrences", "replace_calendar", "skip_occurrence",
+    "EVENT", "MAX_CHARACTERS", "OLDER_EVENT", "REMINDER", "RUNG", "Occurrence", "Reminder", "Tally",
+    "add_event", "cancel", "event_listing", "export_calendar", "import_calendar",
+    "next_occurrences", "occurrences", "pending", "replace_calendar", "save", "skip_occurrence",
     "take_back_event",
 ]  # fmt: skip

@@ -178,6 +178,19 @@ def occurrences(
     return sorted(found, key=lambda occurrence: (occurrence.start, occurrence.title))
 
 
+def next_occurrences(store: Store, now: datetime, reach: timedelta) -> list[Occurrence]:
+    """The next date of each event, the earliest first."""
+    found: dict[str, Occurrence] = {}
+    among = list_records(store, EVENT)
+    # Expanding a year of each daily meeting is slow, so the near days are tried first.
+    for days in sorted({min(timedelta(8), reach), reach}):
+        for event in occurrences(store, now.date(), now.date() + days, among):
+            if event.end > now:
+                found.setdefault(event.record.id, event)
+        among = [record for record in among if record.id not in found]
+    return list(found.values())
+
+
 def export_calendar(store: Store) -> str:
     from icalendar import Calendar
 

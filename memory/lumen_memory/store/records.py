@@ -12,6 +12,8 @@ from lumen_memory.store.connection import Store, new_id
 IDENTITY = "identity"
 IDENTITY_KEYS = ("name", "creator", "place", "address_as")
 INSTRUCTION = "instruction"  # {"text": the user's words}
+LIST_ITEM = "list_item"  # {"list": its folded name, "text": …}
+NOTE = "note"  # {"text": the user's words}
 DOUBT = "doubt"  # Echo is unsure of a fact: see `profile/doubts.py`
 CONFLICT = "conflict"  # a version that lost in a sync: see `conflicts/losers.py`
 

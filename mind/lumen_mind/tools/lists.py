@@ -5,11 +5,10 @@ from collections.abc import Callable
 
 from lumen_common import named
 from lumen_common.text import content_words, folded, is_pronoun, shortened
-from lumen_memory.store import Record, list_records, put_record, remove_record
+from lumen_memory.store import LIST_ITEM, Record, list_records, put_record, remove_record
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import SURE, Order, at_place
 
-ITEM = "list_item"
 _USUAL = "shopping"
 _LONGEST_ITEM, _MOST_READ = 120, 40
 Lists = dict[str, list[Record]]
@@ -105,7 +104,7 @@ def _add(order: Order, name: str, items: list[str]) -> Answer:
     items = list(dict.fromkeys(shortened(item, _LONGEST_ITEM) for item in items))
     new = [item for item in items if folded(item) not in held]
     for item in new:
-        put_record(order.store, ITEM, {"list": name, "text": item}, entry=order.entry)
+        put_record(order.store, LIST_ITEM, {"list": name, "text": item}, entry=order.entry)
     order.memory.items = items
     return _report(order, name, added=new, already=[item for item in items if item not in new])
 
@@ -164,7 +163,7 @@ def _items(order: Order, meant: list[str]) -> list[str]:
 
 def _lists(order: Order) -> Lists:
     lists = defaultdict(list)
-    for record in list_records(order.store, ITEM):
+    for record in list_records(order.store, LIST_ITEM):
         lists[record.data["list"]].append(record)
     return dict(lists)
 

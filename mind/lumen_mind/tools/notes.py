@@ -2,11 +2,10 @@
 
 from lumen_common import named
 from lumen_common.text import folded, is_pronoun, shortened
-from lumen_memory.store import Record, list_records, put_record, remove_record
+from lumen_memory.store import NOTE, Record, list_records, put_record, remove_record
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, at_place, best_matches
 
-NOTE = "note"
 _MOST_SHOWN = 5
 
 

@@ -16,8 +16,8 @@ from lumen_mind.dialogue import Answer, Call, Question, Turn
 from lumen_mind.understand import Part
 
 if TYPE_CHECKING:
+    from lumen_memory.calendars import Reminder
     from lumen_mind.tools.mail.mailbox import Letter
-    from lumen_mind.tools.schedule.reminders import Reminder
 
 SURE = 0.8  # below this confidence in the act, nothing is removed without a yes
 _EDGES = " \t\n,.;:!?，。；：！？、"

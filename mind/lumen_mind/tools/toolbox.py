@@ -8,7 +8,7 @@ from functools import partial
 
 from lumen_common import Cancelled, Language, say
 from lumen_memory.search import Embedder
-from lumen_memory.store import Store
+from lumen_memory.store import LIST_ITEM, NOTE, Store
 from lumen_mind.dialogue import Announcement, Answer, Turn
 from lumen_mind.tools import clock, greeting, lists, notes, undo
 from lumen_mind.tools.clock_setting import tell_clock
@@ -59,8 +59,8 @@ _ONLY_AT_THE_DESK = ("mail.send", "note.delete", "undo")
 _CHANGED_KINDS = {
     "schedule.add": ("reminder", "event"),
     "schedule.change": ("reminder", "event"),
-    "list.change": (lists.ITEM,),
-    "note.change": (notes.NOTE,),
+    "list.change": (LIST_ITEM,),
+    "note.change": (NOTE,),
     "skill": (routines.SKILL,),
 }
 _CUES = {"schedule": "schedule", "list": "list", "calculate": "sum", "mail": "mail"}

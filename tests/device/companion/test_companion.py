@@ -17,9 +17,9 @@ from lumen_device.parts import retrying
 from lumen_device.screen import TEXT_WIDTH
 from lumen_device.screen.wrap import wrap
 from lumen_host.link import SyncServer
+from lumen_memory.calendars import pending
 from lumen_memory.store import Store, all_turns, bury
 from lumen_mind.run import COMMANDS, Mind
-from lumen_mind.tools.schedule import pending
 
 MODEL = "smollm2-135m"
 LUMEN = Path(sys.executable).with_name("lumen")

@@ -3,8 +3,8 @@ import time
 import pytest
 
 from lumen_common import sayings
+from lumen_memory.calendars import pending
 from lumen_mind.act._actor import _CHANGING, _CHANGING_ECHO, LONGEST_REQUEST
-from lumen_mind.tools.schedule import pending
 
 REMIND = "<remind>Remind me {time|at 5 pm} to {title|feed the hens}."
 UNTIMED = "<remind>Remind me to {title|feed the hens}."

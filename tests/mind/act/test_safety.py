@@ -1,6 +1,6 @@
 import pytest
 
-from lumen_mind.tools.schedule import pending
+from lumen_memory.calendars import pending
 
 WASPS = "<tell>I'm allergic to {allergy|wasps}."
 SON = "<tell>My {who1|son} is allergic to {allergy1|sesame}."

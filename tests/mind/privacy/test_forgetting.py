@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from lumen_memory.calendars import pending
 from lumen_mind.dialogue import Forgot
-from lumen_mind.tools.schedule import pending
 
 OBOE = "<tell>I play the {hobby|oboe}."
 GATE = "<tell>My {key|gate code} is {code|905133}."

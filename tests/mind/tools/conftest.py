@@ -5,10 +5,10 @@ import pytest
 
 from lumen_common.clock import Clock
 from lumen_common.text import is_chinese
+from lumen_memory.calendars import pending
 from lumen_memory.store import Store, append
 from lumen_mind.dialogue import Turn
 from lumen_mind.tools import Toolbox, ToolMemory
-from lumen_mind.tools.schedule import pending
 
 
 @pytest.fixture(autouse=True)

@@ -14,7 +14,7 @@ from aiosmtpd.smtp import AuthResult
 
 from lumen_common.home import write_privately
 from lumen_common.settings import save_setting
-from lumen_mind.tools.schedule import pending
+from lumen_memory.calendars import pending
 
 PASSWORD = "marzipan-otter"
 LETTERS = [

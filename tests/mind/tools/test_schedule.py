@@ -2,9 +2,10 @@
 
 import pytest
 
+from lumen_memory.calendars import pending
 from lumen_memory.forget import erase, plan_for_text
 from lumen_memory.store import Claim, add_fact, append, put_record
-from lumen_mind.tools.schedule import pending, ringing
+from lumen_mind.tools.schedule import ringing
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
+from lumen_memory.calendars import pending
 from lumen_mind.tools.extensions import find_skills, scripts
 from lumen_mind.tools.extensions.scripts import ToolError, run_script
-from lumen_mind.tools.schedule import pending
 
 
 def install(home, name, description, body, files=()):

@@ -5,11 +5,10 @@ from datetime import date, datetime, time, timedelta
 
 from lumen_common.text import is_pronoun, shortened
 from lumen_common.times import Clock, Start, When, days_name, rule_parts, starts
-from lumen_memory.calendars import add_event, occurrences, skip_occurrence
+from lumen_memory.calendars import Reminder, add_event, occurrences, pending, skip_occurrence
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, at_place, best_matches
 from lumen_mind.tools.schedule.items import Item, upcoming
-from lumen_mind.tools.schedule.reminders import Reminder, pending
 from lumen_mind.tools.schedule.ringing import Ringer
 
 _USUAL_LENGTH, _DAY = timedelta(hours=1), timedelta(days=1)

@@ -5,13 +5,21 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from lumen_common.times import Start, When, days_shifted, rule_parts, starts
-from lumen_memory.calendars import Occurrence, add_event, occurrences, skip_occurrence
+from lumen_memory.calendars import (
+    Occurrence,
+    Reminder,
+    add_event,
+    cancel,
+    occurrences,
+    pending,
+    save,
+    skip_occurrence,
+)
 from lumen_memory.store import get_record, remove_record
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order
 from lumen_mind.tools.schedule.finding import find, with_chosen
 from lumen_mind.tools.schedule.items import Item, described
-from lumen_mind.tools.schedule.reminders import Reminder, cancel, pending, save
 from lumen_mind.tools.schedule.ringing import Ringer
 
 _NEAR = timedelta(days=31)

@@ -7,10 +7,10 @@ from datetime import timedelta
 from lumen_common import named
 from lumen_common.text import folded, is_pronoun
 from lumen_common.times import Clock, When, read_time, rule_parts
+from lumen_memory.calendars import Reminder
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, at_place, best_matches
 from lumen_mind.tools.schedule.items import Item, described, on_days, upcoming
-from lumen_mind.tools.schedule.reminders import Reminder
 
 # The hours that "this morning" or "tonight" covers, by the part's usual hour.
 _HOURS = ((17, range(17, 24)), (13, range(12, 18)), (12, range(11, 14)), (0, range(12)))

@@ -6,9 +6,14 @@ from datetime import date, datetime, time, timedelta
 from lumen_common import Language, say
 from lumen_common.text import shortened
 from lumen_common.times import days_name, length_name, moment_name, rule_name, time_name
-from lumen_memory.calendars import EVENT, Occurrence, occurrences
-from lumen_memory.store import Store, list_records
-from lumen_mind.tools.schedule.reminders import Reminder, pending
+from lumen_memory.calendars import (
+    Occurrence,
+    Reminder,
+    next_occurrences,
+    occurrences,
+    pending,
+)
+from lumen_memory.store import Store
 
 _MOST_SHOWN = 8
 _TICK = timedelta(seconds=1)
@@ -80,15 +85,8 @@ class Item:
 
 def upcoming(store: Store, now: datetime, reach: timedelta = LONGEST) -> list[Item]:
     """Each reminder, and the next date of each event, the earliest first."""
-    events: dict[str, Item] = {}
-    among = list_records(store, EVENT)
-    # Expanding a year of each daily meeting is slow, so the near days are tried first.
-    for days in sorted({min(timedelta(8), reach), reach}):
-        for event in occurrences(store, now.date(), now.date() + days, among):
-            if event.end > now:
-                events.setdefault(event.record.id, Item(event.start, event))
-        among = [record for record in among if record.id not in events]
-    items = [*events.values(), *(Item(reminder.due, reminder) for reminder in pending(store))]
+    events = (Item(event.start, event) for event in next_occurrences(store, now, reach))
+    items = [*events, *(Item(reminder.due, reminder) for reminder in pending(store))]
     return sorted(items, key=lambda item: item.start)
 
 

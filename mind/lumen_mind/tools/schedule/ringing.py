@@ -10,11 +10,10 @@ from lumen_common import say
 from lumen_common.errors import EchoError
 from lumen_common.text import language_of
 from lumen_common.times import moment_name
-from lumen_memory.calendars import EVENT, occurrences
+from lumen_memory.calendars import EVENT, RUNG, Reminder, cancel, occurrences, pending, save
 from lumen_memory.store import Store, list_records, records_version
 from lumen_mind.tools.order import ToolMemory
 from lumen_mind.tools.schedule.items import Item
-from lumen_mind.tools.schedule.reminders import RUNG, Reminder, cancel, pending, save
 
 _LATE, _DAY = timedelta(minutes=2), timedelta(days=1)
 _JUMP_S = 5.0

@@ -5,13 +5,13 @@ from datetime import timedelta
 from functools import partial
 
 from lumen_common.times import When
+from lumen_memory.calendars import Reminder, pending
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order
 from lumen_mind.tools.schedule.adding import Adder, Draft
 from lumen_mind.tools.schedule.changing import cancel_chosen
 from lumen_mind.tools.schedule.finding import Found, find, with_chosen
 from lumen_mind.tools.schedule.items import Item, described
-from lumen_mind.tools.schedule.reminders import Reminder, pending
 from lumen_mind.tools.schedule.ringing import Ringer
 
 SNOOZE = timedelta(minutes=10)
