@@ -15,7 +15,7 @@ INSTRUCTION = "instruction"  # {"text": the user's words}
 LIST_ITEM = "list_item"  # {"list": its folded name, "text": …}
 NOTE = "note"  # {"text": the user's words}
 DOUBT = "doubt"  # Echo is unsure of a fact: see `profile/doubts.py`
-CONFLICT = "conflict"  # a version that lost in a sync: see `conflicts/losers.py`
+CONFLICT = "conflict"  # a version that lost in a sync: see `losers.py`
 
 
 @dataclass(frozen=True)

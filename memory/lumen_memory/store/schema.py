@@ -119,7 +119,7 @@ def ten_years(db: Database) -> None:
 
 @migrations()
 def lineages(db: Database) -> None:
-    """So that sync can tell a later change from a rival one. See `conflicts/lineage.py`."""
+    """So that sync can tell a later change from a rival one. See `lineage.py`."""
     db.execute(
         "create table lineages (ref text not null, seq integer not null, origin text not null, "
         "nonce text not null, automatic integer not null, primary key (ref, seq, origin, nonce)) "
