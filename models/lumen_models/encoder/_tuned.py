@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from lumen_models._errors import ModelError
 from lumen_models.catalogue import Listing, Tell, fetch, listing, models_folder, tell_stderr
 from lumen_models.encoder._tokens import TOKENIZER
+from lumen_models.encoder._words import WordTable
 
 MAX_TOKENS = 160
 WEIGHTS = Path(__file__).with_name("weights")
@@ -35,9 +36,11 @@ class Encoder:
         self._heads = {name: self._head(name) for name in names}
         self._hidden = self._heads.pop("hidden")
         self._lock = threading.Lock()
+        layers, words = _built(name, str(self.extras["base"]), self._hidden[0], tell)
+        self._words = WordTable(words, width=len(self._hidden[0]))
         self._llama = Llama(
-            _built(name, str(self.extras["base"]), self._hidden[0], tell),
-            mapped=True,  # most of the file is the rows of words that are never seen
+            layers,
+            mapped=False,  # mapped, the weights that llama.cpp repacks would be resident twice
             embeddings=True,
             pooling_type=llama_cpp.LLAMA_POOLING_TYPE_NONE,
             n_ctx=MAX_TOKENS,
@@ -49,7 +52,7 @@ class Encoder:
 
     def scores(self, ids: Sequence[int]) -> Scores:
         with self._lock:
-            states = self._llama.token_states(ids)
+            states = self._llama.token_states(self._words.vectors(ids))
         hidden = np.maximum(states @ self._hidden[0] + self._hidden[1], 0)
         features = np.concatenate([states, hidden], axis=1)
         return {name: features @ weight + bias for name, (weight, bias) in self._heads.items()}
@@ -70,11 +73,15 @@ def made_from() -> list[Listing]:
     return [listing(name) for name in dict.fromkeys(names)]
 
 
-def _built(name: str, base: str, signature: NDArray[np.float32], tell: Tell) -> Path:
-    """The base with our changes in it, made on first use. New weights need no new download."""
-    path = models_folder() / f"{name}-{hashlib.sha256(signature.tobytes()).hexdigest()[:12]}.gguf"
-    if path.exists():
-        return path
+def _built(name: str, base: str, signature: NDArray[np.float32], tell: Tell) -> tuple[Path, Path]:
+    """The layers and the words of the base with our changes in it, made on first use.
+
+    New weights need no new download.
+    """
+    stem = f"{name}-{hashlib.sha256(signature.tobytes()).hexdigest()[:12]}"
+    paths = models_folder() / f"{stem}-layers.gguf", models_folder() / f"{stem}-words.bin"
+    if all(path.exists() for path in paths):
+        return paths
     from filelock import FileLock
 
     from lumen_models.encoder._merge import merge
@@ -82,16 +89,17 @@ def _built(name: str, base: str, signature: NDArray[np.float32], tell: Tell) -> 
     source = fetch(listing(base), tell)
     try:
         with FileLock(models_folder() / ".partial" / f"{name}.lock"):
-            if not path.exists():
+            if not all(path.exists() for path in paths):
                 tell(f"Preparing the {name} reader. This happens once, and takes up to a minute.")
-                unfinished = models_folder() / ".partial" / path.name
-                merge(source, WEIGHTS / f"{name}.npz", unfinished)
-                for older in models_folder().glob(f"{name}-{'[0-9a-f]' * 12}.gguf"):
+                unfinished = [models_folder() / ".partial" / path.name for path in paths]
+                merge(source, WEIGHTS / f"{name}.npz", *unfinished)
+                for older in models_folder().glob(f"{name}-{'[0-9a-f]' * 12}[.-]*"):
                     older.unlink()
-                unfinished.replace(path)
+                for made, path in zip(unfinished, paths, strict=True):
+                    made.replace(path)
     except OSError as error:
         raise ModelError(
-            f"Can't write {path}: {error.strerror or error}. "
+            f"Can't write {paths[0]}: {error.strerror or error}. "
             "Make room there, or set LUMEN_MODELS to another folder."
         ) from error
-    return path
+    return paths

@@ -134,13 +134,15 @@ class Llama:
         start: Any = ctypes.cast(ctypes.c_char_p(state), ctypes.POINTER(ctypes.c_uint8))
         return bool(lib.llama_state_seq_set_data(self.context, start, len(state), 0))
 
-    def token_states(self, tokens: Sequence[int]) -> NDArray[np.float32]:
-        """An encoder's last layer, with a row for each token."""
-        if self.memory:
-            lib.llama_memory_clear(self.memory, False)
-        self.decode([tokens], output=True)  # an embedding context outputs every token
-        shape = (len(tokens), lib.llama_model_n_embd(self.model))
-        return np.array(np.ctypeslib.as_array(lib.llama_get_embeddings(self.context), shape))
+    def token_states(self, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+        """An encoder's last layer, from the word vectors. Both have a row for each token."""
+        vectors = np.ascontiguousarray(vectors, np.float32)
+        start = vectors.ctypes.data_as(ctypes.POINTER(ctypes.c_float))
+        # llama.cpp fills in the positions, and an embedding context outputs every token.
+        if lib.llama_encode(self.context, lib.llama_batch(n_tokens=len(vectors), embd=start)):
+            raise ModelError(f"The model failed: {last_complaint()}. Restart Echo.")
+        states = lib.llama_get_embeddings(self.context)
+        return np.array(np.ctypeslib.as_array(states, vectors.shape))
 
     def decode(
         self,

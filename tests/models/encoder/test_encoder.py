@@ -1,3 +1,4 @@
+import gguf
 import numpy as np
 import pytest
 
@@ -14,6 +15,7 @@ from lumen_models.encoder import (
     made_from,
     paired,
 )
+from lumen_models.encoder._words import WordTable
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +65,17 @@ def test_a_reader_is_prepared_once_and_takes_the_place_of_an_older_one(bases_onl
     for _ in range(2):
         assert Encoder("pair", told.append).scores([0, 9, 2])["answers"].shape == (3, 1)
     assert len(told) == 1 and "happens once" in told[0]
-    assert not older.exists() and len(list(bases_only.glob("pair-*.gguf"))) == 1
+    assert not older.exists() and len(list(bases_only.glob("pair-*"))) == 2
+    (layers,) = bases_only.glob("pair-*.gguf")
+    assert layers.stat().st_size < 30e6  # all that is held in memory
+
+
+def test_word_vectors_are_read_as_llama_cpp_stores_them(tmp_path):
+    kind, ids = gguf.GGMLQuantizationType.Q8_0, [8, 0, 3, 3]
+    rows = gguf.quantize(np.random.default_rng(0).normal(size=(9, 64)).astype(np.float32), kind)
+    rows.tofile(tmp_path / "words")
+    vectors = WordTable(tmp_path / "words", 64).vectors(ids)
+    assert np.array_equal(vectors, gguf.dequantize(rows[ids], kind))
 
 
 def test_a_folder_that_cannot_be_written_is_named(bases_only):
