@@ -65,10 +65,13 @@ class Safety:
         return answer if facts else None
 
     def _emergency(self, part: Part, turn: Turn) -> Answer:
-        number = self._settings.emergency_number or _region(self._store)["emergency"]
+        own = self._settings.emergency_number
+        numbers = {"emergency": own} if own else _region(self._store)
         facts = self._on_file(self._concerned(part), _IN_AN_EMERGENCY)
         key = "safety.emergency" if part.chance("emergency") > _PLAIN else "safety.perhaps"
-        said = [turn.say(key, number=number)]
+        said = [turn.say(key, number=numbers["emergency"])]
+        for service in (service for service in ("fire", "police") if service in numbers):
+            said.append(turn.say(f"safety.{service}", number=numbers[service]))
         if facts:
             said += [turn.say("safety.tell_them"), *self._stated(facts, turn)]
         if any(fact.topic == "allergy" for fact in facts):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from lumen_memory.calendars import pending
@@ -11,6 +13,23 @@ def test_an_emergency_gets_the_local_number_even_if_it_is_doubtful(talk, monkeyp
     monkeypatch.setenv("TZ", zone)
     assert f"Call {number} now" in talk.say("<emergency>My chest is tight.", 0.4)
     assert (talk.did, talk.trace.prompt) == ("safety", "")
+
+
+@pytest.mark.parametrize(
+    ("zone", "numbers"),
+    [
+        ("Asia/Shanghai", "120 119 110"),
+        ("Asia/Tokyo", "119 110"),
+        ("America/Bahia", "192 193 190"),
+        ("America/Bahia_Banderas", "911"),
+        ("America/Juneau", "911"),
+        ("America/Montreal", "911"),
+        ("Pacific/Chatham", "111"),
+    ],
+)
+def test_each_service_with_a_number_of_its_own_is_named(talk, monkeypatch, zone, numbers):
+    monkeypatch.setenv("TZ", zone)
+    assert re.findall(r"\d+", talk.say("<emergency>The shed is on fire.")) == numbers.split()
 
 
 def test_the_settings_name_whom_to_call(talk, home):
