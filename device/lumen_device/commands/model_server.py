@@ -3,6 +3,7 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import quote
 
 import click
 
@@ -29,6 +30,8 @@ def set_up(home: Path, url: str, use: str, has_key: bool) -> None:
         raise ModelError(f"The server at {server.url} {error}. {remedy}.") from None
     if has_key or not server.is_at(earlier):
         (home / SERVER_KEY_FILE).unlink(missing_ok=True)
+    if not server.model and len(model.on_offer) > 1:  # so that the choice holds
+        url = f"{url.strip().removesuffix('#')}#{quote(model.model, ':/')}"
     save_setting(home, "model_server", "use", use)
     save_setting(home, "model_server", "url", url.strip())
     if has_key:

@@ -88,8 +88,11 @@ def load_consolidation_model(
 
 
 def what_is_sent(server: "Server", use: str) -> str:
+    from lumen_models.chat import is_in_cloud
+
+    onward = ", and from there to Ollama's cloud" * is_in_cloud(server.model)
     return (
-        f"{SERVER_USES[use]} is sent to {server.url}{', unencrypted' * server.is_exposed}. "
+        f"{SERVER_USES[use]} is sent to {server.url}{', unencrypted' * server.is_exposed}{onward}. "
         "The memory stays here; forgetting can't reach what that server keeps."
     )
 

@@ -11,10 +11,11 @@ if TYPE_CHECKING:
     from lumen_models.chat.local_chat import LocalChat
     from lumen_models.chat.server import Server, ServerError
     from lumen_models.chat.server_chat import ServerChat
+    from lumen_models.chat.server_models import is_in_cloud
 
 __all__ = [
     "ChatModel", "Draw", "FallbackChat", "LocalChat", "Message", "Server", "ServerChat",
-    "ServerError", "Speed", "quickest", "tune",
+    "ServerError", "Speed", "is_in_cloud", "quickest", "tune",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

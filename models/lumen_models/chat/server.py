@@ -24,6 +24,7 @@ from lumen_models._errors import ModelError
 CONNECT_S = 3.0
 _MAX_BYTES = 4_000_000
 _GLANCE_S = 0.02  # how often a wait looks whether it was cancelled
+_OLLAMA_PORT = 11434
 _EXAMPLE = "such as http://laptop.local:8080, or http://laptop.local:11434#qwen3:8b"
 
 
@@ -72,12 +73,19 @@ class Server:
     @property
     def is_exposed(self) -> bool:
         """Whether requests cross a network unencrypted."""
-        parts = urlsplit(self.url)
+        return self.url.startswith("http:") and not self._is_here
+
+    @property
+    def may_be_ollama_elsewhere(self) -> bool:
+        return urlsplit(self.url).port == _OLLAMA_PORT and not self._is_here
+
+    @property
+    def _is_here(self) -> bool:
+        host = urlsplit(self.url).hostname or ""
         try:
-            here = ipaddress.ip_address(parts.hostname or "").is_loopback
+            return ipaddress.ip_address(host).is_loopback
         except ValueError:
-            here = parts.hostname == "localhost"
-        return parts.scheme == "http" and not here
+            return host == "localhost"
 
     def request(
         self, path: str, body: object, patience_s: float, cancelled: Cancelled
@@ -136,7 +144,12 @@ class _Exchange:
             self.received.put(error)
         except OSError as error:
             verb = "broke off" if self._socket else "can't be reached"
-            self.received.put(ServerError(f"{verb} ({error.strerror or 'no answer'})"))
+            trouble = f"{verb} ({error.strerror or 'no answer'})"
+            if not self._socket and self._server.may_be_ollama_elsewhere:
+                trouble += (
+                    ". Ollama answers other machines only if started with OLLAMA_HOST=0.0.0.0"
+                )
+            self.received.put(ServerError(trouble))
         except http.client.IncompleteRead:
             self.received.put(ServerError("broke off"))
         except (http.client.HTTPException, ValueError, RecursionError):

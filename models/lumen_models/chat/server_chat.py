@@ -14,6 +14,7 @@ from lumen_models._errors import ModelError
 from lumen_models.catalogue import Sampling
 from lumen_models.chat.interface import Draw, Message
 from lumen_models.chat.server import CONNECT_S, Server, ServerError
+from lumen_models.chat.server_models import default_model, listed_models
 
 FIRST_RETRY_S, _LAST_RETRY_S = 5.0, 120.0
 # Ways to switch thinking off. A server that rejects one gets the next.
@@ -25,6 +26,7 @@ _NO_THINKING: tuple[dict[str, Any], ...] = (
 _REJECTED = (400, 422)
 _ONLY_THINKS = "has a model that only thinks. Choose one whose thinking can be switched off"
 _GREETING = [Message("user", "Hello.")]
+_TRIAL, _TRIAL_TOKENS = [Message("user", "Say OK.")], 512  # room for a thought to end in
 _UNLIKELY = "7q"
 _LITERAL = r'"(?:[^"\\]|\\.)*"'
 _CHOICE = re.compile(rf"\s*root\s*::=\s*{_LITERAL}(\s*\|\s*{_LITERAL})*\s*")
@@ -39,7 +41,9 @@ class ServerChat:
         self.context, self.tokens_read = context, 0
         self.trouble = ""  # why the server is away
         self._server, self._patience_s = server, patience_s
-        self._model = server.model
+        self.model = server.model
+        self.on_offer: list[str] = []
+        self._tried = False
         self._dialect = 0
         self._holds_grammar: dict[bool, bool] = {}  # by whether there is an opening
         self._retry_s = FIRST_RETRY_S
@@ -47,7 +51,7 @@ class ServerChat:
 
     @property
     def name(self) -> str:
-        return f"{self._model or 'the model'} at {self._server.url}"
+        return f"{self.model or 'the model'} at {self._server.url}"
 
     def close(self) -> None:
         self._closed.set()
@@ -82,9 +86,9 @@ class ServerChat:
             self._give_up(error)
 
     def try_out(self) -> None:
-        """Has the server write one token. Raises `ServerError` if it can't."""
+        """Has the server write a short reply. Raises `ServerError` if it can't."""
         self._find_model(self._closed.is_set)
-        list(self._complete(_GREETING, 1, "", "", self._closed.is_set))
+        self._try_model(self._closed.is_set)
 
     def reply(
         self,
@@ -99,8 +103,12 @@ class ServerChat:
         if self.trouble:
             raise ModelError(self.trouble)
         try:
-            if not self._model:
+            if not self.model:
                 self._find_model(cancelled)
+            if not self._tried:
+                self._try_model(cancelled)
+            if cancelled():
+                return
             if not grammar or self._can_hold_grammar(bool(opening), cancelled):
                 pieces = self._complete(messages, max_tokens, opening, grammar, cancelled, draw)
             else:
@@ -131,13 +139,17 @@ class ServerChat:
             if error.status not in (404, 405, 501):  # not every server lists its models
                 raise
             listed = []
-        match listed:
-            case _ if self._server.model or cancelled():
-                pass
-            case [{"data": [{"id": str(first)}, *_]}, *_] if first.isprintable():
-                self._model = first[:300]
-            case _:
-                self._model = "default"
+        if not cancelled():
+            self.on_offer = listed_models(listed[0] if listed else None)
+            self.model = self._server.model or default_model(self.on_offer)
+
+    def _try_model(self, cancelled: Cancelled) -> None:
+        """Where a template opens the thought, only its end tells it from a reply: too late."""
+        said = "".join(self._complete(_TRIAL, _TRIAL_TOKENS, "", "", cancelled))
+        thought, end, _ = said.partition("</think>")
+        if end and thought.strip():
+            raise ServerError(_ONLY_THINKS)
+        self._tried = not cancelled()
 
     def _can_hold_grammar(self, with_opening: bool, cancelled: Cancelled) -> bool:
         """Servers that take no grammar ignore it without a word, so it has to be tried."""
@@ -185,7 +197,7 @@ class ServerChat:
         draw: Draw | None = None,
     ) -> Iterator[str]:
         turns = [{"role": message.role, "content": message.text} for message in messages]
-        body: dict[str, Any] = {"model": self._model, "messages": turns, "stream": True}
+        body: dict[str, Any] = {"model": self.model, "messages": turns, "stream": True}
         body |= {"max_tokens": max_tokens, "temperature": 0}
         if draw:
             usual = Sampling()

@@ -9,6 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from lumen_common.settings import ServerSettings
+from lumen_device.commands import model_server
 from lumen_mind.startup import load_consolidation_model, locate_chat_model, server_at
 from lumen_models import ModelError
 from lumen_models.chat import FallbackChat, Message, Server, ServerChat
@@ -55,10 +57,13 @@ def dawdling(handler, body):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.paths.append(self.path)
-        sending(b'{"data": [{"id": "big"}]}', kind="application/json")(self)
+        sending(json.dumps({"data": self.server.models}).encode(), kind="application/json")(self)
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if body["messages"][-1]["content"] == "Say OK.":
+            self.server.on_trial(self, body)
+            return
         self.server.paths.append(self.path)
         self.server.bodies.append(body)
         with suppress(OSError):
@@ -72,6 +77,7 @@ class Handler(BaseHTTPRequestHandler):
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.paths, server.bodies, server.answer = [], [], saying("From ", "afar.")
+        server.models, server.on_trial = [{"id": "big"}], saying("OK.")
         server.url, server.hung_up = f"http://127.0.0.1:{server.server_port}", threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -191,6 +197,58 @@ def test_drafts_are_not_sent_and_no_proxy_is_used(server, connect, monkeypatch):
 def test_only_the_reply_itself_is_shown(server, connect, pieces, opening, shown):
     server.answer = saying(*pieces)
     assert ask(connect(), opening=opening) == shown
+
+
+def as_ollama_lists(*names):
+    """Newest first, each with the time when it was pulled."""
+    return [{"id": name, "created": 1_800_000_000 - age} for age, name in enumerate(names)]
+
+
+def test_a_thought_with_no_opening_tag_never_becomes_the_reply(server, connect, told):
+    def as_qwen3_4b(handler, body):
+        tokens = ["Okay, ", *["hmm, "] * 200, "</th", "ink>", "\n\n", "OK."]
+        saying(*tokens[: body["max_tokens"]])(handler)
+
+    server.answer = server.on_trial = as_qwen3_4b
+    assert "Paris" in ask(connect())
+    assert "only thinks" in told[0]
+    assert server.bodies == []
+
+
+def test_a_thought_that_is_empty_or_tagged_is_no_fault(server, connect):
+    for server.on_trial in (saying("\n</think>OK"), saying("<think>Hmm</think>OK")):
+        assert ask(connect()) == "From afar."
+
+
+def test_neither_a_new_pull_nor_a_cloud_model_becomes_the_default(server, connect, told):
+    unfit = ("gpt-oss:120b-cloud", "glm-4.6:cloud", "nomic-embed-text:latest")
+    server.models = as_ollama_lists("newer:8b", "wise:8b", *unfit)
+    ask(connect())
+    assert server.bodies.pop()["model"] == "wise:8b"
+    server.models = as_ollama_lists(*unfit[:2])
+    assert "Paris" in ask(connect())
+    assert "only cloud models" in told[0]
+    assert server.bodies == []
+
+
+def test_setting_up_keeps_the_chosen_model_and_names_a_cloud(server, home, capsys):
+    server.models = as_ollama_lists("glm-4.6:cloud", "newer:8b", "wise:8b")
+    model_server.set_up(home, server.url, "replies", has_key=False)
+    assert ServerSettings.load(home).url == f"{server.url}#wise:8b"
+    model_server.set_up(home, f"{server.url}#glm-4.6:cloud", "replies", has_key=False)
+    model_server.show(home)
+    assert "from there to Ollama's cloud" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("host", "advised"), [("desk.invalid", True), ("localhost", False)])
+def test_an_ollama_that_listens_only_at_home_is_explained(monkeypatch, host, advised):
+    def refuse(connection):
+        raise ConnectionRefusedError(111, "Connection refused")
+
+    monkeypatch.setattr("http.client.HTTPConnection.connect", refuse)
+    with pytest.raises(ModelError, match="can't be reached") as failure:
+        ServerChat(Server.at(f"http://{host}:11434")).try_out()
+    assert ("OLLAMA_HOST" in str(failure.value)) == advised
 
 
 def test_a_server_that_does_not_stream(server, connect):
