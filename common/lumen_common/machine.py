@@ -1,5 +1,6 @@
 """What Linux says of this machine and its clock. Elsewhere, every answer is empty or no."""
 
+import re
 import time
 from pathlib import Path
 
@@ -15,6 +16,16 @@ def _read(path: str) -> str:
 
 def is_raspberry_pi() -> bool:
     return _read("proc/device-tree/model").startswith("Raspberry Pi")
+
+
+def is_older_than_pi_5() -> bool:
+    """The Pi 400 and the Compute Module 4 count as a Pi 4."""
+    older = r"Raspberry Pi (Compute Module )?(Zero|[0-4])"
+    return bool(re.match(older, _read("proc/device-tree/model")))
+
+
+def gpio_chips() -> list[int]:
+    return sorted(int(path.name[8:]) for path in (ROOT / "dev").glob("gpiochip[0-9]*"))
 
 
 def boot_id() -> str:

@@ -3,11 +3,14 @@
 import os
 import subprocess
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from lumen_common.machine import is_raspberry_pi
+from lumen_common.machine import gpio_chips, is_raspberry_pi
 from lumen_device.parts.retrying import PartError
+
+_HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")  # Pi 5, Pi 4, and older
 
 
 def _open_i2c(port: int) -> Any:
@@ -34,7 +37,23 @@ def _open_spi() -> Any:
 def _open_pins() -> Any:
     from gpiozero.pins.lgpio import LGPIOFactory  # the one backend that drives a Pi 5 too
 
-    return LGPIOFactory()
+    return LGPIOFactory(chip=_header_chip())
+
+
+def _header_chip() -> int | None:
+    """Its number differs from kernel to kernel. With None, gpiozero guesses."""
+    import lgpio
+
+    for number in gpio_chips():
+        with suppress(lgpio.error):
+            handle = lgpio.gpiochip_open(number)
+            try:
+                *_, label = lgpio.gpio_get_chip_info(handle)
+            finally:
+                lgpio.gpiochip_close(handle)
+            if label in _HEADER_LABELS:
+                return number
+    return None
 
 
 def _list_inputs() -> list[str]:
