@@ -37,7 +37,7 @@ venv/bin/lumen-host memory import old.jsonl >/dev/null
 venv/bin/lumen-host memory export | expect loft
 echo "From a wheel without extras, lumen-host keeps a memory."
 
-install "lumen-echo[model] @ file://$wheel"
+install "lumen-echo[chat] @ file://$wheel"
 say "My canoe is called Pebble." "What is the capital of France?" | expect Paris
 echo "From a wheel, Echo talks."
 

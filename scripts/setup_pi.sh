@@ -9,6 +9,8 @@ Usage: sudo scripts/setup_pi.sh [OPTIONS]
   --dry-run      Say what would be done, and do nothing.
   --user NAME    Whose Echo it is. Default: the user who ran sudo.
   --models DIR   Copy the models in DIR, such as a laptop's, in place of downloading any.
+  --mirror URL   Download the models from this mirror of Hugging Face. Default: HF_ENDPOINT,
+                 which sudo does not pass on.
   --usb-audio    Leave the sound settings alone: there is no I2S microphone or amplifier.
   --root DIR     Write the settings files under DIR, and only list the commands.
 END
@@ -25,7 +27,7 @@ END="# Echo ends"
 
 checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 user=${SUDO_USER:-$(id -un)}
-root="" models="" dry_run=false i2s=true reboot=false
+root="" models="" mirror=${HF_ENDPOINT:-} dry_run=false i2s=true reboot=false fetched=true
 
 fail() {
     echo "Error: $*" >&2
@@ -37,7 +39,7 @@ read_options() {
         case $1 in
             --dry-run) dry_run=true ;;
             --usb-audio) i2s=false ;;
-            --user | --models | --root)
+            --user | --models | --mirror | --root)
                 [[ -n ${2:-} ]] || fail "$1 needs a value."
                 printf -v "${1#--}" %s "$2"
                 shift
@@ -52,6 +54,8 @@ read_options() {
 check_machine() {
     [[ $user =~ ^[a-zA-Z_][a-zA-Z0-9_.-]*$ ]] || fail "'$user' is no user name."
     [[ -z $models || -d $models ]] || fail "There is no folder $models."
+    [[ -z $mirror || $mirror =~ ^https?://[a-zA-Z0-9._:/~-]+$ ]] ||
+        fail "--mirror needs a whole address, which starts with https://."
     if $dry_run; then return; fi
     if [[ -z $root ]]; then
         grep -qas "^Raspberry Pi" /proc/device-tree/model ||
@@ -141,8 +145,8 @@ install_echo() {
 
 get_models() {
     if [[ -z $models ]]; then
-        as_user $VENV/bin/lumen models fetch
-        as_user $VENV/bin/lumen models fetch whisper-base piper-ljspeech
+        # A failed download must not leave the rest undone.
+        as_user env ${mirror:+"HF_ENDPOINT=$mirror"} $VENV/bin/lumen models fetch || fetched=false
         return
     fi
     local home
@@ -154,6 +158,10 @@ get_models() {
 set_up_service() {
     write_file /etc/systemd/system/lumen.service "$(filled_in lumen.service)"
     write_file /etc/polkit-1/rules.d/lumen.rules "$(filled_in lumen.rules)"
+    if [[ -n $mirror ]]; then
+        write_file /etc/systemd/system/lumen.service.d/mirror.conf \
+            "[Service]"$'\n'"Environment=HF_ENDPOINT=$mirror"
+    fi
     run systemctl daemon-reload
     run systemctl enable lumen
     $reboot || run systemctl restart lumen
@@ -168,6 +176,9 @@ set_up_sound
 set_up_service
 if $dry_run; then
     echo "That was a dry run: nothing was changed."
+elif ! $fetched; then
+    fail "Echo is set up, but not all its models came. Run this again, with --mirror URL if" \
+        "Hugging Face is blocked where you are, and then restart the Pi."
 elif $reboot; then
     echo "Done. Restart the Pi (sudo reboot), and Echo wakes by itself."
 else

@@ -77,6 +77,13 @@ def test_models_from_a_laptop_replace_the_download(root, tmp_path):
     assert "models fetch" not in said
 
 
+def test_a_mirror_reaches_the_download_and_the_service(root):
+    said = set_up(root, "--mirror", "https://mirror.invalid").stdout
+    assert "ada env HF_ENDPOINT=https://mirror.invalid /opt/lumen/bin/lumen models fetch" in said
+    service = root / "etc/systemd/system/lumen.service.d/mirror.conf"
+    assert service.read_text() == "[Service]\nEnvironment=HF_ENDPOINT=https://mirror.invalid\n"
+
+
 def test_a_block_without_its_end_is_left_alone(root, config):
     set_up(root)
     config.write_text(damaged := config.read_text().replace("# Echo ends", "arm_boost=1"))
@@ -85,7 +92,7 @@ def test_a_block_without_its_end_is_left_alone(root, config):
 
 
 @pytest.mark.parametrize(
-    "options", [["--fast"], ["--models"], ["--user", "a/b"], ["--models", "?"]]
+    "options", [["--fast"], ["--models"], ["--user", "a/b"], ["--models", "?"], ["--mirror", "a b"]]
 )
 def test_bad_options_are_refused_before_anything_is_done(root, options):
     done = set_up(root, *options)
@@ -94,6 +101,7 @@ def test_bad_options_are_refused_before_anything_is_done(root, options):
 
 def test_shellcheck_finds_nothing():
     done = subprocess.run(
-        [Path(sys.executable).with_name("shellcheck"), SCRIPT], capture_output=True
+        [Path(sys.executable).with_name("shellcheck"), *SCRIPT.parent.iterdir()],
+        capture_output=True,
     )
     assert done.returncode == 0, done.stdout.decode()

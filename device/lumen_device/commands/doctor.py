@@ -20,11 +20,8 @@ from lumen_common.settings import (
     ServerSettings,
     check_settings,
 )
-from lumen_device.companion import open_button
 from lumen_device.keys import UsbKeyboards, cardkb_keys
 from lumen_device.parts import Hardware, PartError, find_hardware
-from lumen_device.screen import View, draw, open_panel
-from lumen_device.voice import check_voice
 from lumen_host.commands import Workspace
 from lumen_memory.backup import check_memory
 from lumen_memory.store import Store
@@ -74,6 +71,8 @@ def examine(home: Path, model: str, hardware: Hardware | None) -> Iterator[Findi
     else:
         yield from examine_hardware(home, hardware)
     try:
+        from lumen_device.voice import check_voice
+
         for part, works, text in check_voice(home):
             yield Finding(part, "ok" if works else "fault", text)
     except Exception as error:
@@ -182,6 +181,8 @@ def _power() -> str:
 
 
 def _screen(home: Path, hardware: Hardware) -> str:
+    from lumen_device.screen import View, draw, open_panel  # the chat extra has no screen
+
     settings = ScreenSettings.load(home)
     _require(settings.bus != "none")
     with closing(open_panel(settings, hardware)) as panel:
@@ -209,6 +210,8 @@ def _cardkb(home: Path, hardware: Hardware) -> str:
 
 
 def _button(home: Path, hardware: Hardware) -> str:
+    from lumen_device.companion import open_button
+
     _require(pin := KeySettings.load(home).button)
     with open_button(hardware, pin) as button:
         if button.is_pressed:

@@ -4,6 +4,7 @@ import click
 
 from lumen_host.commands import Workspace
 from lumen_models.catalogue import (
+    can_convert,
     catalogue,
     chat_models,
     defaults,
@@ -14,7 +15,7 @@ from lumen_models.catalogue import (
     remove,
 )
 
-_KINDS = ("chat", "embedding", "hearing", "speech")
+_CHAT_KINDS, _VOICE_KINDS = ["chat", "embedding"], ["hearing", "speech"]
 
 
 @click.group(invoke_without_command=True)
@@ -45,7 +46,11 @@ def list_() -> None:
 @click.argument("names", nargs=-1)
 def fetch_(names: tuple[str, ...]) -> None:
     """Download models by name, or this machine's default of each kind and the readers."""
-    for item in [listing(name) for name in names] or map(fetch_default, _KINDS):
+    kinds = _CHAT_KINDS + _VOICE_KINDS
+    if not names and not all(map(can_convert, defaults("hearing"))):
+        click.echo("The voice is not installed, so its models are left out.", err=True)
+        kinds = _CHAT_KINDS
+    for item in [listing(name) for name in names] or map(fetch_default, kinds):
         click.echo(fetch(item))
     if not names:
         from lumen_mind.understand import load_readers
@@ -90,7 +95,7 @@ def path(workspace: Workspace) -> None:
 def server(workspace: Workspace, url: str | None, use: str, has_key: bool, off: bool) -> None:
     """Use a bigger model on an OpenAI-compatible server, or show which is in use.
 
-    URL may end in #MODEL. Without that, the server's first model is used.
+    URL may end in #MODEL. Without that, the one that the server has had longest is used.
     """
     from lumen_device.commands import model_server
 

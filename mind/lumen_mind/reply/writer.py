@@ -28,6 +28,7 @@ from lumen_mind.reply.warmth import Warmth
 from lumen_mind.reply.window import Window
 from lumen_mind.session import Session
 from lumen_mind.startup import speaks_chinese
+from lumen_models.catalogue import chat_models_for
 
 
 class Writer:
@@ -98,7 +99,10 @@ class Writer:
         unable = turn.language == "zh" and not speaks_chinese(self._window.model)
         if unable and name not in self._without_chinese:
             self._without_chinese.add(name)
-            yield Announcement("notice", turn.say("instructions.no_chinese", model=name))
+            other = chat_models_for("zh")[0]
+            key = "instructions.no_chinese" + "_here" * (not other.path.exists())
+            offer = turn.say(key, model=name, other=other.name, megabytes=other.download_megabytes)
+            yield Announcement("notice", offer)
 
     def _log(
         self, turn: Turn, answer: Answer, text: str, by_code: bool, session: Session

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         Sampling,
         catalogue,
         chat_models,
+        chat_models_for,
         defaults,
         listing,
         models_folder,
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     )
     from lumen_models.catalogue.fetching import (
         Tell,
+        can_convert,
         fetch,
         fetch_default,
         locate,
@@ -26,8 +28,9 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
-    "QUANTIZATIONS", "Listing", "Sampling", "Tell", "catalogue", "chat_models", "defaults", "fetch",
-    "fetch_default", "listing", "locate", "models_folder", "remove", "sampling_for", "tell_stderr",
+    "QUANTIZATIONS", "Listing", "Sampling", "Tell", "can_convert", "catalogue", "chat_models",
+    "chat_models_for", "defaults", "fetch", "fetch_default", "listing", "locate", "models_folder",
+    "remove", "sampling_for", "tell_stderr",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -9,10 +9,12 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from lumen_common import machine
 from lumen_models._errors import ModelError
 
 _BITS_A_WEIGHT = {"Q4_0": 4.5, "Q4_K_M": 4.8, "Q8_0": 8.5}
 QUANTIZATIONS = tuple(_BITS_A_WEIGHT)
+_REST_OF_ECHO_GB = 1.5
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Listing:
     languages: list[str]
     licence: str
     megabytes: int
+    source_megabytes: int = 0
+    revision: str = "main"
     convert: str = ""
     quantization: str = ""
     default_from_gb: float = float("inf")
@@ -45,6 +49,10 @@ class Listing:
         """A GGUF file for llama.cpp's models, and a folder for any other."""
         suffix = ".gguf" if self.kind in ("chat", "embedding", "encoder") else ""
         return models_folder() / f"{self.name}{suffix}"
+
+    @property
+    def download_megabytes(self) -> int:
+        return self.source_megabytes or self.megabytes
 
     def quantized(self, quantization: str) -> "Listing":
         """The same chat model in another quantization, such as `qwen3-1.7b-q8_0`."""
@@ -72,9 +80,13 @@ def models_folder() -> Path:
 @cache
 def catalogue() -> tuple[Listing, ...]:
     text = (files("lumen_models.catalogue") / "catalogue.toml").read_text(encoding="utf-8")
+    listed = tomllib.loads(text)
     return tuple(
-        Listing(**fields | {"sampling": Sampling(**fields.get("sampling", {}))})
-        for fields in tomllib.loads(text)["model"]
+        Listing(
+            **fields | {"sampling": Sampling(**fields.get("sampling", {}))},
+            revision=listed["revisions"].get(fields["repository"], "main"),
+        )
+        for fields in listed["model"]
     )
 
 
@@ -101,8 +113,22 @@ def listing(name: str, kind: str | None = None) -> Listing:
 
 def defaults(kind: str, ram_gb: float | None = None) -> list[Listing]:
     """The candidates for this machine, best first."""
-    if ram_gb is None:
-        import psutil
+    ram_gb = _ram_gb() if ram_gb is None else ram_gb
+    found = [item for item in catalogue() if item.kind == kind and item.default_from_gb <= ram_gb]
+    if machine.is_older_than_pi_5():  # it has room for a larger model, but not the speed
+        found.sort(key=lambda item: item.default_from_gb)
+    return found
 
-        ram_gb = psutil.virtual_memory().total / 2**30
-    return [item for item in catalogue() if item.kind == kind and item.default_from_gb <= ram_gb]
+
+def chat_models_for(language: str) -> list[Listing]:
+    """Those that speak it and fit the RAM: first what is fetched, then the defaults."""
+    others = sorted((m for m in catalogue() if m.kind == "chat"), key=lambda m: m.megabytes)
+    fitting = [m for m in others if m.megabytes / 1000 + _REST_OF_ECHO_GB < _ram_gb()]
+    ranked = [*(m for m in chat_models() if m.path.exists()), *defaults("chat"), *fitting]
+    return list({m.name: m for m in ranked if language in m.languages}.values())
+
+
+def _ram_gb() -> float:
+    import psutil
+
+    return psutil.virtual_memory().total / 2**30

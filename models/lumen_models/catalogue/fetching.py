@@ -1,17 +1,24 @@
 """Gets a model onto this machine. One that is already here costs no network request."""
 
-import os
 import shutil
 import sys
 import zipfile
 import zlib
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 
 from lumen_models._errors import ModelError, RefusedError
-from lumen_models.catalogue.entries import Listing, defaults, listing, models_folder
+from lumen_models.catalogue.entries import (
+    Listing,
+    chat_models_for,
+    defaults,
+    listing,
+    models_folder,
+)
 
 Tell = Callable[[str], None]
+_USUAL_MBIT_S = 50
 
 
 def tell_stderr(message: str) -> None:
@@ -21,13 +28,15 @@ def tell_stderr(message: str) -> None:
 def fetch(item: Listing, tell: Tell = tell_stderr) -> Path:
     if item.path.exists():
         return item.path
+    if not can_convert(item):
+        raise ModelError(f"{item.name} needs the voice. Install Echo with its voice extra.")
     from filelock import FileLock
 
     try:
         _workshop(item).mkdir(parents=True, exist_ok=True)
         with FileLock(_workshop(item).parent / f"{item.name}.lock"):
             if not item.path.exists():
-                tell(f"Fetching {item.name} ({item.licence}) from {item.repository}.")
+                tell(_announcement(item))
                 _build(item, tell).replace(item.path)
                 shutil.rmtree(_workshop(item))
     except OSError as error:
@@ -38,6 +47,20 @@ def fetch(item: Listing, tell: Tell = tell_stderr) -> Path:
     return item.path
 
 
+def can_convert(item: Listing) -> bool:
+    """Whether the packages that make it ready are installed."""
+    return item.convert != "whisper" or all(map(find_spec, ("ctranslate2", "safetensors")))
+
+
+def _announcement(item: Listing) -> str:
+    minutes = round(item.download_megabytes * 8 / _USUAL_MBIT_S / 60)
+    wait = f"about {minutes} minutes" if minutes > 1 else "a minute or so"
+    return (
+        f"Fetching {item.name} ({item.licence}) from {item.repository}: "
+        f"{item.download_megabytes:,} MB, which takes {wait} at {_USUAL_MBIT_S} Mbit/s."
+    )
+
+
 def _workshop(item: Listing) -> Path:
     return models_folder() / ".partial" / item.name
 
@@ -46,10 +69,8 @@ def _build(item: Listing, tell: Tell) -> Path:
     from lumen_models.catalogue.downloading import download
 
     source, built = _workshop(item) / "source", _workshop(item) / "built"
-    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-    site = item.repository if "://" in item.repository else f"{hub}/{item.repository}/resolve/main"
     for name in item.files:
-        download(f"{site}/{name}", source / Path(name).name)
+        download(item, name, source / Path(name).name, tell)
     if not item.convert:
         return source / item.files[0] if item.path.suffix == ".gguf" else source
     if item.convert == "unzip":
@@ -98,10 +119,15 @@ def fetch_default(kind: str, tell: Tell = tell_stderr) -> Listing:
         except RefusedError as refusal:
             tell(f"{refusal} Trying the next model.")
             continue
-        if lost := set(candidates[0].languages) - set(item.languages):
-            tell(f"Using {item.name}, which has no {'Chinese' if 'zh' in lost else 'English'}.")
+        if "zh" in candidates[0].languages and "zh" not in item.languages:
+            others = (m for m in chat_models_for("zh") if m not in candidates)
+            offer = next((f" For Chinese, try --model {m.name}." for m in others), "")
+            tell(f"Using {item.name}, which has no Chinese.{offer}")
         return item
-    raise ModelError(f"No {kind} model could be fetched. Copy one into {models_folder()}.")
+    raise ModelError(
+        f"No {kind} model could be fetched. Set HF_ENDPOINT to a mirror of Hugging Face, "
+        f"or copy a model into {models_folder()}."
+    )
 
 
 def locate(choice: str, kind: str, tell: Tell = tell_stderr) -> tuple[Path, Listing | None]:
