@@ -135,6 +135,13 @@ def test_timers_pause_resume_grow_and_shrink(desk):
     assert "isn't that much" in desk.say("<timer.less>take off {time|an hour}")
 
 
+def test_more_minutes_go_to_the_timer_if_nothing_has_rung(desk):
+    assert "nothing to snooze" in desk.say("<snooze>{time|two more minutes}")
+    desk.say("<timer>a {time|ten minute} timer")
+    desk.say("<snooze>{time|two more minutes}")
+    assert desk.due() == [("", "06-16 10:12")]
+
+
 def test_what_has_just_rung_is_snoozed_or_silenced(desk):
     desk.say("<alarm>{time|every day at 7}")
     desk.start("2027-06-17T07:00:01")

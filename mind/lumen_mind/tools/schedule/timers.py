@@ -40,6 +40,11 @@ class Timers:
 
     def snooze(self, order: Order) -> Answer:
         if not (rung := just_rang(order, _STILL_SNOOZABLE)):
+            # "Two more minutes" is then for the timer that was just spoken of.
+            timers = [r for r in pending(order.store) if r.kind == "timer"]
+            if items := [Item(r.due, r) for r in timers if r.id in order.memory.scheduled]:
+                stretch = partial(self._change, "more", order.when(lengths=True))
+                return with_chosen(order, Found(items), stretch)
             return order.failed("schedule.nothing_to_snooze")
         when = order.when(lengths=True)
         if not when and not when.unread:
