@@ -47,7 +47,8 @@ def _kept(echo: Faculties, turn: Turn) -> Generator[Event, None, tuple[Turn, tup
             yield from echo.greeting(turn.language)
         turn = _logged(echo, turn)
     if turn.entry and len(turn.text) <= AT_ONCE:  # a long paste is learned in idle time
-        learned = tuple(fact.statement for fact in echo.learner.learn(turn.entry, turn.reading))
+        facts = echo.learner.learn(turn.entry, turn.reading)
+        learned = tuple(dict.fromkeys(fact.statement for fact in facts))
     if learned:
         yield Remembered(learned)
     return turn, learned

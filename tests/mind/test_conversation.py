@@ -99,6 +99,12 @@ def test_an_interrupted_reply_is_logged_as_far_as_it_got(talk):
     assert talk.turns()[-1] == f"{pieces[0]}…"
 
 
+def test_a_deed_with_its_date_and_amount_is_shown_once(talk):
+    talk.say("<remember>Remember: I {did|ran} {amount|4k} {date|today}.")
+    assert len(talk.trace.learned) == 1
+    assert talk.say("/facts") == talk.trace.learned[0]
+
+
 def test_cutting_short_a_reply_that_was_not_logged_spares_the_one_before(talk):
     talk.say("What is 6 times 7?")
     talk.say("/facts")

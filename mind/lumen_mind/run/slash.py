@@ -53,7 +53,8 @@ def run_command(mind: Faculties, line: str, change_model: Callable[[str], None])
             )
         case "/facts":
             facts = current_facts(mind.store, newest=50)
-            return "\n".join(fact.statement for fact in facts) or "No facts yet."
+            # A deed, its date and its amount are three facts with one statement.
+            return "\n".join(dict.fromkeys(fact.statement for fact in facts)) or "No facts yet."
         case "/instructions":
             return _instructions(mind, argument)
         case "/private":
