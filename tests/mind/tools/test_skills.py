@@ -95,3 +95,10 @@ def test_a_procedure_that_worked_can_be_saved_run_and_exported(desk, run, tmp_pa
     assert [timer.seconds for timer in pending(desk.store)] == [180]
     run("lumen", "tools", "skills", "export", tmp_path / "skills")
     assert "set a timer for 3 minutes" in find_skills(tmp_path)[0]["tea-break"].body()
+
+
+def test_a_failure_is_not_saved_as_a_procedure(talk):
+    talk.say("<cannot>book me a taxi")
+    assert talk.say("<skill.save>save that as {text|taxi}") == "There is nothing to save yet."
+    talk.mind.conversation.log("assistant", "Steep it for three minutes.")
+    assert "three minutes" in talk.say("<skill.save>save that as {text|tea}")

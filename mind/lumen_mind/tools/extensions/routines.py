@@ -5,6 +5,7 @@ They are records and not folders, because they hold the user's words: forgetting
 
 import json
 from collections.abc import Callable
+from itertools import pairwise
 
 from lumen_common import named
 from lumen_common.text import content_words, folded, shortened, units
@@ -19,8 +20,7 @@ MAX_STEPS = 6
 def save(order: Order) -> Answer:
     """Keeps the last run of orders that worked, or else Echo's last answer."""
     steps = order.memory.steps[-MAX_STEPS:]
-    earlier = (e for e in ancestry(order.store, order.entry) if e.role == "assistant")
-    advice = "" if steps else next((e.shown for e in earlier if e.kind == "turn"), "")
+    advice = "" if steps else _last_answer(order)
     if not steps and not advice:
         return order.failed("skills.nothing_to_save")
 
@@ -41,6 +41,14 @@ def save(order: Order) -> Answer:
         if order.slot("text", "title")
         else order.ask("what", order.say("skills.call_it_what"), keep)
     )
+
+
+def _last_answer(order: Order) -> str:
+    """Empty if it only told of a failure."""
+    for entry, before in pairwise(ancestry(order.store, order.entry)):
+        if (entry.kind, entry.role) == ("turn", "assistant"):
+            return "" if before.data.get("failed") else entry.shown
+    return ""
 
 
 def run(store: Store, turn: Turn, perform: Callable[[str], Answer | None]) -> Answer | None:
