@@ -99,6 +99,12 @@ def test_an_interrupted_reply_is_logged_as_far_as_it_got(talk):
     assert talk.turns()[-1] == f"{pieces[0]}…"
 
 
+def test_echos_place_reads_right_with_a_preposition_or_without(talk):
+    assert talk.say("<set.place>You're in {text|the kitchen}.") == "My place is the kitchen."
+    assert talk.say("<set.place>You're {text|next to my bed}.") == "My place is next to your bed."
+    assert talk.say("<set.place>你在{text|厨房}。") == "我的位置是厨房。"
+
+
 def test_a_deed_with_its_date_and_amount_is_shown_once(talk):
     talk.say("<remember>Remember: I {did|ran} {amount|4k} {date|today}.")
     assert len(talk.trace.learned) == 1
