@@ -1,17 +1,19 @@
 """One turn: read it, keep private what must be, log it, learn from it, act, and reply."""
 
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from lumen_common import Cancelled
-from lumen_common.errors import EchoError, reworded
+from lumen_common.errors import DiskError, EchoError, reworded
 from lumen_memory.store import SECRET, mark_secret
 from lumen_mind.act import calls_for_help
-from lumen_mind.dialogue import Announcement, Event, Remembered, Reply, Token, Turn
+from lumen_mind.dialogue import Event, Remembered, Reply, Token, Turn
 from lumen_mind.faculties import Faculties
 from lumen_mind.learn import AT_ONCE
 from lumen_mind.session import Private
 from lumen_mind.understand import CUE
+from lumen_mind.unkept import go_on_unkept, owning_up
 
 
 def take_turn(
@@ -31,11 +33,8 @@ def _converse(echo: Faculties, turn: Turn) -> Iterator[Event]:
     try:
         turn, learned = yield from _kept(echo, turn)
     except EchoError as error:
-        if not calls_for_help(turn.reading):
-            raise
-        yield Announcement("notice", str(error))
-        turn = replace(turn, aside=True)
-    answer = echo.actor.act(turn, echo.session)
+        turn = yield from go_on_unkept(error, turn)
+    answer = owning_up(echo.actor.act(turn, echo.session), turn)
     yield from echo.writer.write(turn, answer, echo.session, learned)
 
 
@@ -44,11 +43,13 @@ def _kept(echo: Faculties, turn: Turn) -> Generator[Event, None, tuple[Turn, tup
     learned: tuple[str, ...] = ()
     if not (turn.aside or echo.privacy.off_record):
         if not turn.by_link:  # the day's greeting is for the desk
-            yield from echo.greeting(turn.language)
+            with suppress(DiskError):
+                yield from echo.greeting(turn.language)
         turn = _logged(echo, turn)
     if turn.entry and len(turn.text) <= AT_ONCE:  # a long paste is learned in idle time
-        facts = echo.learner.learn(turn.entry, turn.reading)
-        learned = tuple(dict.fromkeys(fact.statement for fact in facts))
+        with suppress(DiskError):  # so is this, once there is room
+            facts = echo.learner.learn(turn.entry, turn.reading)
+            learned = tuple(dict.fromkeys(fact.statement for fact in facts))
     if learned:
         yield Remembered(learned)
     return turn, learned

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from lumen_common.home import write_privately
+from lumen_common.home import remove, write_privately
 from lumen_common.settings import HomeAssistantSettings, WyomingSettings, save_setting
 from lumen_host.commands import Workspace
 from lumen_mind.tools.house import TOKEN_FILE, HomeAssistant
@@ -34,7 +34,7 @@ def set_up_passing(workspace: Workspace, url: str) -> None:
 def stop_passing(workspace: Workspace) -> None:
     """Stop passing requests on, and delete the token."""
     save_setting(workspace.home, "home_assistant", "url", "")
-    (workspace.home / TOKEN_FILE).unlink(missing_ok=True)
+    remove(workspace.home / TOKEN_FILE)
     click.echo("Echo passes nothing to Home Assistant.")
 
 

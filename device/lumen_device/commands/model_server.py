@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import click
 
-from lumen_common.home import write_privately
+from lumen_common.home import remove, write_privately
 from lumen_common.settings import ChatSettings, ServerSettings, save_setting
 from lumen_mind.startup import SERVER_KEY_FILE, is_url, server_at, what_is_sent
 from lumen_models import ModelError
@@ -29,7 +29,7 @@ def set_up(home: Path, url: str, use: str, has_key: bool) -> None:
         remedy = "Give it with --key" if error.status in (401, 403) else "Check it and its address"
         raise ModelError(f"The server at {server.url} {error}. {remedy}.") from None
     if has_key or not server.is_at(earlier):
-        (home / SERVER_KEY_FILE).unlink(missing_ok=True)
+        remove(home / SERVER_KEY_FILE)
     if not server.model and len(model.on_offer) > 1:  # so that the choice holds
         url = f"{url.strip().removesuffix('#')}#{quote(model.model, ':/')}"
     save_setting(home, "model_server", "use", use)
@@ -40,7 +40,7 @@ def set_up(home: Path, url: str, use: str, has_key: bool) -> None:
 
 
 def turn_off(home: Path) -> None:
-    (home / SERVER_KEY_FILE).unlink(missing_ok=True)
+    remove(home / SERVER_KEY_FILE)
     if ServerSettings.load(home).url:
         save_setting(home, "model_server", "url", "")
     if is_url(ChatSettings.load(home).model):

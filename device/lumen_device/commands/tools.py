@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from lumen_common.errors import NetworkError, NotFoundError
-from lumen_common.home import write_privately
+from lumen_common.home import remove, write_privately
 from lumen_common.settings import CalendarSettings, MailSettings, save_setting
 from lumen_common.text import printable
 from lumen_common.times import rule_name
@@ -118,7 +118,7 @@ def setup(workspace: Workspace, address: str, imap: str, smtp: str, user: str) -
 def off(workspace: Workspace) -> None:
     """Turn mail off, and delete its password."""
     save_setting(workspace.home, "mail", "address", "")
-    (workspace.home / PASSWORD_FILE).unlink(missing_ok=True)
+    remove(workspace.home / PASSWORD_FILE)
     click.echo("Mail is off.")
 
 

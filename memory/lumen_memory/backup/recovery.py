@@ -6,13 +6,13 @@ from datetime import datetime
 from pathlib import Path
 
 from lumen_common.errors import explained
-from lumen_common.home import CACHE, DAMAGED, make_private_folder, remove, sync
+from lumen_common.home import CACHE, DAMAGED, make_private_folder, move, remove
 from lumen_common.text import counted
 from lumen_memory.backup.rebuild import Rebuild
 from lumen_memory.backup.salvage import log_of
 from lumen_memory.forget import scrub
 from lumen_memory.search import update_index
-from lumen_memory.store import FILE_NAME, Store, alone_in, list_backups
+from lumen_memory.store import FILE_NAME, Store, alone_in, list_backups, reserve_lent
 
 _COPIES_KEPT = 3
 _INDEXED_AT_ONCE = 5000  # rows; the rest waits for idle time, so that Echo can talk meanwhile
@@ -45,13 +45,18 @@ class Recovery:
 
 
 def recover(home: Path) -> Recovery:
-    """Changes nothing until the new file is whole. After a kill, run it again."""
+    """Changes nothing until the new file is whole. After a power cut, run it again."""
+    with reserve_lent(home):
+        return _recover(home)
+
+
+def _recover(home: Path) -> Recovery:
     path, workshop = home / FILE_NAME, home / DAMAGED / "unfinished"
     with alone_in(home), explained(home):
         kept = _place_for_copy(home)
-        if not path.exists() and log_of(path).exists():  # killed between the two moves below
+        if not path.exists() and log_of(path).exists():  # cut off between the two moves below
             make_private_folder(kept)
-            log_of(path).replace(log_of(kept / FILE_NAME))
+            move(log_of(path), log_of(kept / FILE_NAME))
         backups = list_backups(home)
         remove(workshop)
         make_private_folder(workshop)
@@ -59,14 +64,12 @@ def recover(home: Path) -> Recovery:
             with Store(workshop) as store:
                 rebuild = Rebuild(store)
                 rebuild.run(path if path.exists() else kept / FILE_NAME, backups)
-            sync(workshop / FILE_NAME)
             for old in filter(Path.exists, (path, log_of(path))):
                 make_private_folder(kept)
-                old.replace(kept / old.name)
+                move(old, kept / old.name)
             remove(path.with_name(f"{FILE_NAME}-shm"))
             remove(home / CACHE)
-            (workshop / FILE_NAME).replace(path)
-            sync(home)
+            move(workshop / FILE_NAME, path)
         finally:
             remove(workshop)
         for surplus in _damaged_copies(home)[:-_COPIES_KEPT]:

@@ -29,8 +29,9 @@ from lumen_memory.store import (
 
 def erase(store: Store, plan: Plan) -> None:
     """Erases the plan's core for good, from every copy that Echo keeps."""
-    bury_cuts(store, plan.core)
-    scrub(store)
+    with store.using_reserve():
+        bury_cuts(store, plan.core)
+        scrub(store)
 
 
 def bury_cuts(store: Store, cuts: Sequence[Cut]) -> None:

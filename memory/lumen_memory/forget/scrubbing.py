@@ -31,10 +31,11 @@ _TRACES_REMAIN = "It is erased, but traces remain on the disk. {} Echo removes t
 
 
 def scrub(store: Store) -> None:
-    """Does nothing unless something was buried. After a kill, the next call finishes it."""
+    """Does nothing unless something was buried. After a power cut, the next call finishes it."""
     at_once = not store.defers_rewrite or store.size() <= REWRITTEN_AT_ONCE
     if store.local(SCRUB_DUE):
-        with reworded(_TRACES_REMAIN):
+        at_once = at_once or store.is_short_of_room()  # only the rewrite gives room back
+        with reworded(_TRACES_REMAIN), store.using_reserve():
             # These need no free space, so they go first.
             for path in (*(store.home / CACHE).glob("*"), store.home / DAMAGED):
                 remove(path)
@@ -57,7 +58,7 @@ def rewrite(store: Store, cancelled: Cancelled = never) -> None:
     If it is cancelled it stays due. SQLite can't be stopped once it copies the new pages back.
     """
     try:
-        with reworded(_TRACES_REMAIN), _settling(store, REWRITE_DUE):
+        with reworded(_TRACES_REMAIN), store.using_reserve(), _settling(store, REWRITE_DUE):
             store.connection.set_progress_handler(cancelled, 10_000)
             try:
                 store.query("vacuum")

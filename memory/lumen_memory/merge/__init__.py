@@ -17,11 +17,11 @@ from lumen_memory.merge.messages import (
 )
 from lumen_memory.merge.rows import Row, RowChecker, RowError
 from lumen_memory.merge.session import Outcome, Progress, answer, synchronize
-from lumen_memory.merge.skills import adopt_skill, pack_skill, scan_skills
+from lumen_memory.merge.skills import adopt_skill, pack_skill, place_arrived_skills, scan_skills
 
 __all__ = [
     "MAX_BATCH_BYTES", "MAX_PAIRING_BYTES", "PROTOCOL", "SKILLS", "Message", "Outcome", "Progress",
     "Row", "RowChecker", "RowError", "SyncError", "UnreachableError", "adopt_skill", "answer",
-    "binary", "field", "merge_rows", "open_journal", "optional_text", "pack_skill", "scan_skills",
-    "synchronize", "texts", "to_text",
+    "binary", "field", "merge_rows", "open_journal", "optional_text", "pack_skill",
+    "place_arrived_skills", "scan_skills", "synchronize", "texts", "to_text",
 ]  # fmt: skip

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 
 from lumen_common.errors import explained
-from lumen_common.home import remove, write_privately
+from lumen_common.home import make_private_folder, move, remove, write_privately
 from lumen_memory.merge.journal import SKILLS
 from lumen_memory.merge.messages import Message, SyncError, binary, field, to_text
 from lumen_memory.merge.rows import is_count
@@ -18,6 +18,7 @@ from lumen_memory.store import Store
 MAX_SKILL_BYTES = 4 * 2**20
 MAX_SKILL_FILES = 500
 REPLACED = "replaced-skills"
+_READY = ".ready"  # in that folder: skills that have arrived whole, and are not in place yet
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,63}")
 # A name that is not hidden, stays inside its folder, and can be written on Windows too.
 _PART = re.compile(r'(?!\.|(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))[^\x00-\x1f<>:"\\|?*]+(?<![ .])')
@@ -25,8 +26,18 @@ _PART = re.compile(r'(?!\.|(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))[^\x00-\x1f<>:
 Files = dict[str, bytes]
 
 
+def place_arrived_skills(store: Store) -> None:
+    """Finishes a swap that a power cut broke off. The skill would else count as removed."""
+    for ready in list((store.home / REPLACED / _READY).glob("*")):
+        with store.transaction(), explained(ready):  # not while a sync is at it
+            if ready.exists():
+                make_private_folder(store.home / "skills")
+                _swap(store.home, ready.name)
+
+
 def scan_skills(store: Store) -> list[str]:
     """Stamps the skills that were added, changed or removed. Returns what can't be carried."""
+    place_arrived_skills(store)
     known = dict(map(tuple, store.query(f"select id, digest from {SKILLS}")))
     present = (path.name for path in (store.home / "skills").glob("*") if path.is_dir())
     problems = []
@@ -103,18 +114,26 @@ def _digest(files: Files) -> str | None:
 
 
 def _replace(home: Path, name: str, files: Files) -> None:
-    """The version that gives way is kept, in case both sides had changed it."""
-    folder, kept, staged = home / "skills" / name, home / REPLACED / name, home / REPLACED / ".new"
-    with explained(folder):
-        for parent in (folder.parent, kept.parent):
-            parent.mkdir(mode=0o700, exist_ok=True)
+    staged, ready = home / REPLACED / ".new", home / REPLACED / _READY / name
+    with explained(home / "skills" / name):
+        for parent in (home / "skills", ready.parent):
+            make_private_folder(parent)
         remove(staged)
         for path, content in files.items():
             write_privately(staged / path, content)
             if content.startswith(b"#!"):
                 (staged / path).chmod(0o700)
-        if folder.exists():
-            remove(kept)
-            folder.rename(kept)
         if files:
-            staged.rename(folder)
+            remove(ready)
+            move(staged, ready)
+        _swap(home, name)
+
+
+def _swap(home: Path, name: str) -> None:
+    """The version that gives way is kept, in case both sides had changed it."""
+    folder, kept = home / "skills" / name, home / REPLACED / name
+    if folder.exists():
+        remove(kept)
+        move(folder, kept)
+    if (ready := home / REPLACED / _READY / name).exists():
+        move(ready, folder)

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from lumen_common import Cancelled, never
 from lumen_common.errors import EchoError, explained, setbacks
-from lumen_common.home import write_privately
+from lumen_common.home import remove, sync, write_privately
 from lumen_common.text import digest, encoding_of
 from lumen_memory.mirror.intake import UNREAD, take_edits
 from lumen_memory.mirror.markup import end_mark, split_end_mark
@@ -102,7 +102,7 @@ def rewrite_mirror(store: Store) -> None:
         _write_pages(store, state, scrubbing=True)
         for path in folder.iterdir():
             if _OURS.search(path.name) and path.name not in state.files and path.is_file():
-                path.unlink()
+                remove(path)
 
 
 def _refresh(store: Store, only_if_edited: bool, cancelled: Cancelled) -> list[str]:
@@ -147,9 +147,9 @@ def _read(path: Path) -> str:
     content = path.read_bytes() if path.exists() else b""
     try:
         text = content.decode(encoding_of(content), "replace")
-    except EchoError:  # damaged, as by a power cut; what can still be read is kept
+    except EchoError:  # damaged, as by a power cut
         text = content.decode(errors="replace")
-    return re.sub("\r\n?", "\n", text).replace("\x00", "")
+    return re.sub("\r\n?", "\n", text)
 
 
 def _page(store: Store, name: str) -> Page:
@@ -228,6 +228,9 @@ def _write_page(
         earlier = page.store.local(f"{_STATE}:{page.name}", {})
         shown_since = {item.key: earlier.get(item.key, file.revision) for item in items}
         page.store.set_local(f"{_STATE}:{page.name}", shown_since)
+    else:  # an editor may have saved it, and not every editor syncs
+        sync(path)
+        sync(path.parent)
     file.stat = _stat(path)
 
 

@@ -4,6 +4,7 @@ An editor may save a copy that is older than the memory. So a line counts as cha
 differs from its own mark, and as deleted only if the file's revision once showed it.
 """
 
+import re
 from collections.abc import Mapping
 
 from lumen_common.errors import EchoError, InputError
@@ -18,6 +19,11 @@ _CUT_SHORT = (
     "it lacks its last comment, so it may be half written. Nothing in it was taken, and its lines "
     "are back. Make any change again, and keep that comment."
 )
+_TORN = (
+    "part of it is damaged, as a power cut can leave a file. Nothing in it was taken, and its "
+    "lines are back. Make any change again."
+)
+_NOISY = 8  # different control characters, which a sector of noise has and typing has not
 
 
 def seal(page: Page, block: Block | Item) -> str:
@@ -35,6 +41,8 @@ def take_edits(page: Page, text: str, shown_since: Mapping[str, int], scrubbed: 
 
     `shown_since` has each key's first revision; `scrubbed` is the last that forgetting made.
     """
+    if "\0" in text or len(set(re.findall("[\x01-\x08\x0e-\x1f]", text))) >= _NOISY:
+        return [_TORN]  # the lines that it lacks were not deleted
     text, revision = split_end_mark(text)
     lines = [
         (n, line)

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 
+from lumen_common.errors import DiskError
 from lumen_memory.search.index import index_facts
 from lumen_memory.search.postings import read_postings
 from lumen_memory.store import Fact, Store, select_facts
@@ -12,7 +14,8 @@ _MAX_TERMS = 32
 
 def facts_about(store: Store, terms: Iterable[str], limit: int) -> list[Fact]:
     """Current facts that hold any of the terms, oldest first. Of many, those with the rarest."""
-    index_facts(store)
+    with suppress(DiskError):  # a full disk hides only the facts that came as it filled
+        index_facts(store)
     wanted = sorted(set(terms), key=lambda term: (-len(term), term))[:_MAX_TERMS]
     best = read_postings(store, wanted, ["fact"]).best("fact", limit)
     listed = "select ref from passages where n in (select value from json_each(?))"

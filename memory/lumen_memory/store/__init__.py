@@ -3,6 +3,7 @@
 from lumen_memory.store import rereading
 from lumen_memory.store.addresses import address_of
 from lumen_memory.store.backups import (
+    SPARE_BYTES,
     Backup,
     backup_paths,
     backup_steps,
@@ -113,6 +114,7 @@ from lumen_memory.store.records import (
     set_identity,
 )
 from lumen_memory.store.rereading import mark_secret
+from lumen_memory.store.reserve import free_bytes, reserve_lent
 from lumen_memory.store.schema import FORMAT_VERSION, SYNCED
 from lumen_memory.store.sharing import alone_in
 from lumen_memory.store.summary import choose_sentences
@@ -155,24 +157,25 @@ __all__ = [
     "CARD", "CARD_CHARACTERS", "CONFLICT", "CURRENT", "DOUBT", "EMPTIED_ENTRY", "EVERY_MENTION",
     "FACT", "FACT_SOURCES", "FILE_NAME", "FORMAT_VERSION", "GENERATION_MARK", "IDENTITY",
     "IDENTITY_KEYS", "ID_PREFIX", "INSTRUCTION", "LIST_ITEM", "MASK", "MAX_TURN_CHARACTERS", "NAME",
-    "NOTE", "ONE_VERSION", "SCRUB_DUE", "SECRET", "SYNCED", "TASK_RESULT", "TITLE", "USER",
-    "WITHDRAWN", "Backup", "Card", "Claim", "Document", "Entry", "Fact", "How", "Kind", "Level",
-    "Lineage", "Record", "Role", "Span", "Store", "Version", "add_entry", "add_fact", "address_of",
-    "all_facts", "all_turns", "alone_in", "amend_fact", "ancestry", "append", "backup_paths",
-    "backup_steps", "backups_to_keep", "blank_card", "bury", "bury_losers", "choose_sentences",
-    "conflict_id", "conversation_entries", "core_facts", "current_documents", "current_facts",
-    "digest_of", "digests_of", "drop_unspoken", "edit_card", "edit_fact", "enforce",
-    "entries_between", "entries_starting", "entry_id", "fact_names", "facts_from", "facts_held",
-    "facts_on", "facts_said_with", "facts_with_ids", "forget_in_backups", "get_card", "get_entry",
-    "get_fact", "get_record", "graves", "has_entries", "history", "identity", "in_bulk",
-    "is_buried", "is_current", "is_outdated", "is_secret", "keep_loser", "last_forgetting",
-    "last_said_here", "last_stored_of_user", "latest_replies", "likely_duplicates", "lineage_of",
-    "list_backups", "list_cards", "list_records", "losers_of", "mark_learned", "mark_of",
-    "mark_secret", "masked", "masked_document", "may_be_same", "more_unlearned_than", "new_id",
-    "next_id", "opened", "owners_facts_on", "owners_turns_after", "pinned_facts", "plain_claim",
-    "previous_card_text", "put_record", "records_version", "remove_record", "rereading",
-    "retire_fact", "rewrite_backups", "said_to_echo", "select_facts", "set_identity", "set_lineage",
-    "speakers", "storable", "subjects", "superseded_values", "take_untold", "touches_quote",
-    "unlearned", "unmasked", "update_card", "update_next_card", "update_recent_cards", "user_spoke",
-    "user_turns_on", "version_ids", "versions_of", "without_codes",
+    "NOTE", "ONE_VERSION", "SCRUB_DUE", "SECRET", "SPARE_BYTES", "SYNCED", "TASK_RESULT", "TITLE",
+    "USER", "WITHDRAWN", "Backup", "Card", "Claim", "Document", "Entry", "Fact", "How", "Kind",
+    "Level", "Lineage", "Record", "Role", "Span", "Store", "Version", "add_entry", "add_fact",
+    "address_of", "all_facts", "all_turns", "alone_in", "amend_fact", "ancestry", "append",
+    "backup_paths", "backup_steps", "backups_to_keep", "blank_card", "bury", "bury_losers",
+    "choose_sentences", "conflict_id", "conversation_entries", "core_facts", "current_documents",
+    "current_facts", "digest_of", "digests_of", "drop_unspoken", "edit_card", "edit_fact",
+    "enforce", "entries_between", "entries_starting", "entry_id", "fact_names", "facts_from",
+    "facts_held", "facts_on", "facts_said_with", "facts_with_ids", "forget_in_backups",
+    "free_bytes", "get_card", "get_entry", "get_fact", "get_record", "graves", "has_entries",
+    "history", "identity", "in_bulk", "is_buried", "is_current", "is_outdated", "is_secret",
+    "keep_loser", "last_forgetting", "last_said_here", "last_stored_of_user", "latest_replies",
+    "likely_duplicates", "lineage_of", "list_backups", "list_cards", "list_records", "losers_of",
+    "mark_learned", "mark_of", "mark_secret", "masked", "masked_document", "may_be_same",
+    "more_unlearned_than", "new_id", "next_id", "opened", "owners_facts_on", "owners_turns_after",
+    "pinned_facts", "plain_claim", "previous_card_text", "put_record", "records_version",
+    "remove_record", "rereading", "reserve_lent", "retire_fact", "rewrite_backups", "said_to_echo",
+    "select_facts", "set_identity", "set_lineage", "speakers", "storable", "subjects",
+    "superseded_values", "take_untold", "touches_quote", "unlearned", "unmasked", "update_card",
+    "update_next_card", "update_recent_cards", "user_spoke", "user_turns_on", "version_ids",
+    "versions_of", "without_codes",
 ]  # fmt: skip

@@ -4,7 +4,6 @@ The oldest is brought up to date in place and becomes the newest, so only what c
 """
 
 import json
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -18,6 +17,7 @@ from lumen_common.errors import DamagedError, DiskFullError, EchoError, explaine
 from lumen_common.home import BACKUPS, make_private_folder, remove
 from lumen_common.settings import BackupSettings
 from lumen_memory.store.connection import LOCK_PATIENCE_S, Store
+from lumen_memory.store.reserve import free_bytes
 from lumen_memory.store.schema import FORMAT_VERSION, SYNCED
 
 SPARE_BYTES = 64 * 2**20  # of the disk, which backups leave for new turns
@@ -61,6 +61,8 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
     with explained(path), closing(sqlite3.connect(path, timeout=LOCK_PATIENCE_S)) as copy, copy:
         try:
             copy.execute("pragma secure_delete = on")
+            # Else a power cut can bring the journal back, which undoes a forgetting.
+            copy.execute("pragma synchronous = extra")
             yield copy
         except sqlite3.Error as error:
             if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_ERROR:  # a table is amiss
@@ -128,11 +130,6 @@ def _or_discarded(path: Path) -> Iterator[None]:
         _discard(path)
 
 
-def _free_bytes(store: Store) -> int:
-    with explained(store.home):
-        return shutil.disk_usage(store.home).free
-
-
 def _no_room(store: Store) -> EchoError:
     return DiskFullError(
         f"The disk that holds {store.home} is too full for a backup. Free some space."
@@ -143,7 +140,7 @@ def _next_path(store: Store, backups: list[Backup], keep: int) -> Path:
     if backups and (len(backups) == keep or not backups[-1].number):
         return backups[-1].path
     # A further backup must leave room for forgetting, which rewrites the memory file.
-    if _free_bytes(store) > SPARE_BYTES + store.size() * (3 if backups else 1):
+    if free_bytes(store.home) > SPARE_BYTES + store.size() * (3 if backups else 1):
         names = (store.home / BACKUPS / f"backup-{n}.db" for n in count(1))
         return next(path for path in names if not path.exists())
     if not backups:
@@ -154,7 +151,7 @@ def _next_path(store: Store, backups: list[Backup], keep: int) -> Path:
 @contextmanager
 def _step(store: Store, path: Path) -> Iterator[sqlite3.Connection]:
     """Under the memory's write lock, so that no row is copied just after it was forgotten."""
-    if _free_bytes(store) < SPARE_BYTES:
+    if free_bytes(store.home) < SPARE_BYTES:
         raise _no_room(store)
     with store.transaction():
         with explained(path):

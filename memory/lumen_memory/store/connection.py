@@ -1,22 +1,28 @@
 """One connection to the memory file. A thread that needs the memory opens its own."""
 
 import json
+import os
 import sqlite3
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 from lumen_common.clock import Clock
-from lumen_common.errors import DamagedError, EchoError, explained
+from lumen_common.errors import DamagedError, DiskError, DiskFullError, EchoError, explained
 from lumen_common.home import BACKUPS, DAMAGED
+from lumen_memory.store.reserve import free_bytes, hold_reserve, reserve_lent, room_to_forget
 from lumen_memory.store.schema import migrate
 from lumen_memory.store.sharing import sharing
 
 FILE_NAME = "memory.db"
 LOCK_PATIENCE_S = 10.0
+PRAGMAS = ["journal_mode = wal", "synchronous = full", "secure_delete = on"]
+_LOG_PAGES, _LOG_PAGES_WHEN_SHORT = 1000, 32  # after which the write-ahead log is used again
+# Files that this program has had to open with no room at all. Its connections must all agree.
+_held_alone: set[Path] = set()
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -29,7 +35,7 @@ class Store:
     def __init__(
         self, home: Path, clock: Clock | None = None, *, or_read_only: bool = False
     ) -> None:
-        """`or_read_only` lets a short command read a memory whose disk is full or read-only."""
+        """`or_read_only` lets a short command read a memory whose disk is read-only."""
         self.home = home
         self.clock = clock or Clock(home=home)
         self.path = home / FILE_NAME
@@ -38,13 +44,13 @@ class Store:
         with ExitStack() as held:
             held.enter_context(sharing(home))
             try:
-                self.connection = _connect(self.path)
+                self.connection = _connect_somehow(self.path)
             except DamagedError:
                 raise
             except EchoError as error:
                 if not (or_read_only and _is_unwritable(self.path, error)):
                     raise
-                self.connection, self._unwritable = _connect(self.path, immutable=True), error
+                self.connection, self._unwritable = _connect(self.path, "immutable=1"), error
             held.callback(self.connection.close)
             self.connection.row_factory = sqlite3.Row
             try:
@@ -67,6 +73,22 @@ class Store:
     def size(self) -> int:
         """In bytes, with what is still in the write-ahead log."""
         return int(self.value("pragma page_count") * self.value("pragma page_size"))
+
+    def is_short_of_room(self) -> bool:
+        """Whether forgetting might not fit in what the disk has free."""
+        return free_bytes(self.home) < room_to_forget(self.size())
+
+    def keep_reserve(self) -> None:
+        """Holds room for forgetting. On a nearly full disk, keeps the write-ahead log small too."""
+        hold_reserve(self.home, self.size())
+        pages = _LOG_PAGES_WHEN_SHORT if self.is_short_of_room() else _LOG_PAGES
+        self.query(f"pragma wal_autocheckpoint = {pages}")
+
+    def using_reserve(self) -> AbstractContextManager[None]:
+        """For forgetting, which must work on a full disk. An inner one joins the outer."""
+        if not self.is_short_of_room():
+            return nullcontext()
+        return reserve_lent(self.home, lambda: room_to_forget(self.size()))
 
     def query(self, sql: str, parameters: Parameters = ()) -> list[sqlite3.Row]:
         with explained(self.path):
@@ -164,7 +186,33 @@ def _is_unwritable(path: Path, error: EchoError) -> bool:
     return code in (*codes, sqlite3.SQLITE_FULL) and _size(path) > 0 and not _has_log(path)
 
 
-def _connect(path: Path, immutable: bool = False) -> sqlite3.Connection:
+def _lacks_room(error: DiskError) -> bool:
+    code = getattr(error.__cause__, "sqlite_errorcode", 0)
+    return isinstance(error, DiskFullError) or code in (
+        sqlite3.SQLITE_IOERR_SHMOPEN,
+        sqlite3.SQLITE_IOERR_SHMSIZE,
+    )
+
+
+def _connect_somehow(path: Path) -> sqlite3.Connection:
+    """Even to read, SQLite needs 32 KB for the file by which programs share the memory.
+
+    On a full disk that comes from the reserve. Failing that, this program has the memory alone.
+    """
+    if path not in _held_alone:
+        for room in (nullcontext(), reserve_lent(path.parent)):
+            try:
+                with room:
+                    return _connect(path)
+            except DiskError as error:
+                if os.name != "posix" or not _lacks_room(error):
+                    raise
+    connection = _connect(path, "vfs=unix-excl")
+    _held_alone.add(path)
+    return connection
+
+
+def _connect(path: Path, option: str = "") -> sqlite3.Connection:
     try:
         with explained(path), ExitStack() as on_failure:
             if _is_lost(path):
@@ -172,16 +220,16 @@ def _connect(path: Path, immutable: bool = False) -> sqlite3.Connection:
             if not path.exists():
                 path.touch(mode=0o600)
             connection = sqlite3.connect(
-                f"{path.absolute().as_uri()}?immutable=1" if immutable else path,
+                f"{path.absolute().as_uri()}?{option}" if option else path,
                 timeout=LOCK_PATIENCE_S,
                 isolation_level=None,
                 check_same_thread=False,
-                uri=immutable,
+                uri=bool(option),
             )
             on_failure.callback(connection.close)
-            for pragma in ("journal_mode = wal", "synchronous = full", "secure_delete = on"):
+            for pragma in PRAGMAS:
                 connection.execute(f"pragma {pragma}")
-            migrate(connection, immutable)
+            migrate(connection, option.startswith("immutable"))
             on_failure.pop_all()
             return connection
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # the header or the schema

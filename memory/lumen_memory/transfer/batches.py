@@ -85,7 +85,7 @@ def undo_import(store: Store, batch: str) -> Undone:
 
     A document or an event that it changed is again as it was.
     """
-    with store.transaction():
+    with store.using_reserve(), store.transaction():
         members = [m for m in _members(store, {batch, *_undone(store)}) if m.owners[0] == batch]
         if not members:
             raise NotFoundError(f"There is no import {batch!r}. `memory imports` lists them.")

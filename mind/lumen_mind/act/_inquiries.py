@@ -139,7 +139,7 @@ class Inquiries:
     def _noted(self, turn: Turn) -> Answer | None:
         """An outright "remember…" is confirmed from what is on disk, not by the model."""
         if not turn.entry:
-            return Answer("private", turn.say("privacy.cannot_keep"))
+            return Answer("private", turn.cannot_keep())
         facts = facts_from(self._store, turn.entry.id)
         said = [turn.say("recall.noted"), *dict.fromkeys(fact.statement for fact in facts)]
         keywords = [fact.value for fact in facts if len(fact.value) <= 24]

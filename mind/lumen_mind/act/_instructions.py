@@ -51,7 +51,7 @@ class Instructions:
         if verb == "ask":
             return self._tell(_KEYS.get(key, ""), turn)
         if not turn.entry:
-            return Answer("instruct", turn.say("privacy.cannot_keep"))
+            return Answer("instruct", turn.cannot_keep())
         with undoable(self._store, turn.entry.id):
             if part.act == "rule.drop":
                 return Answer("instruct", turn.say(self._drop(part)))

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         Event,
         Failure,
         Forgot,
+        NotKept,
         Ready,
         Remembered,
         Reply,
@@ -23,8 +24,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BY_CODE", "Announcement", "Answer", "Call", "Conversation", "Count", "Cues", "Event",
-    "Failure", "Forgot", "Form", "Piece", "Question", "Ready", "Remembered", "Reply", "Snippet",
-    "Token", "Trace", "Turn", "cues_of", "without_form",
+    "Failure", "Forgot", "Form", "NotKept", "Piece", "Question", "Ready", "Remembered", "Reply",
+    "Snippet", "Token", "Trace", "Turn", "cues_of", "without_form",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -21,6 +21,7 @@ class Turn:
     speaker: str | None = None  # None is the owner
     cancelled: Cancelled = never
     by_link: bool = False  # it came over Wyoming, which has no credentials
+    no_room: bool = False  # it has no entry because the disk would not take one
 
     @property
     def text(self) -> str:
@@ -28,6 +29,10 @@ class Turn:
 
     def say(self, key: str, /, **values: object) -> str:
         return say(self.language, key, **values)
+
+    def cannot_keep(self, key: str = "privacy.cannot_keep") -> str:
+        """Why a turn with no entry changes nothing. `key` is the wording for off the record."""
+        return self.say("privacy.no_room" if self.no_room else key)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """The place in the log where the next turn goes, and the ways of moving it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import timedelta
 from itertools import islice, takewhile
 from typing import Any
 
-from lumen_common.errors import InputError
+from lumen_common.errors import DiskError, InputError
 from lumen_memory.store import (
     CARD_CHARACTERS,
     TASK_RESULT,
@@ -62,7 +63,8 @@ class Conversation:
 
     def recent_cards(self, count: int) -> list[Card]:
         """The newest first."""
-        update_recent_cards(self._store)
+        with suppress(DiskError):
+            update_recent_cards(self._store)
         return list_cards(self._store, limit=count)
 
     def has_lapsed(self, pause: timedelta) -> bool:

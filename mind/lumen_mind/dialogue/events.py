@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from lumen_common.errors import DiskError
+
 
 @dataclass(frozen=True)
 class Ready:
@@ -43,6 +45,13 @@ class Announcement:
 
     kind: str
     text: str
+
+
+@dataclass(frozen=True)
+class NotKept(Announcement):
+    """A notice that the disk would not take this turn, which is answered all the same."""
+
+    error: DiskError
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from lumen_common.errors import setbacks
 from lumen_memory.forget import scrub
+from lumen_memory.merge import place_arrived_skills
 from lumen_memory.store import Store, last_forgetting
 from lumen_mind.dialogue import Announcement, Conversation, Event, Forgot
 from lumen_mind.idle.consolidation import Consolidator
@@ -63,11 +64,12 @@ class CatchingUp:
         return [Announcement("notice", notice)] if fresh else []
 
     def _resume(self) -> list[Event]:
+        scrub(self._store)  # first, since it may make the room that the rest needs
+        place_arrived_skills(self._store)
         lapsed = self._conversation.has_lapsed(self._pause)
         self._conversation.repair()
         if lapsed:
             self._conversation.end()
-        scrub(self._store)
         return self._catch_up()
 
     def _catch_up(self) -> list[Event]:

@@ -65,6 +65,7 @@ class Consolidator:
     def step(self) -> bool:
         """What follows each change. False, with nothing written, once all is done."""
         scrub(self._store)
+        self._store.keep_reserve()
         self._put_off_mirror()
         return (
             update_index(self._store, self._embedder, limit=_PASSAGES_A_STEP)

@@ -1,9 +1,11 @@
 """Finds what a request to forget is about, and plans its erasure."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+from lumen_common.errors import DiskError
 from lumen_common.text import content_words, folded, is_pronoun
 from lumen_memory.forget import (
     Plan,
@@ -34,9 +36,10 @@ class Targets:
         self._store, self._learner, self._lookup, self._answers = store, learner, lookup, answers
 
     def plan(self, part: Part, turn: Turn, session: Session) -> Plan:
-        for _ in range(_LEARNED_FIRST):
-            if not self._learner.learn_next():
-                break
+        with suppress(DiskError):  # on a full disk too, their words are searched
+            for _ in range(_LEARNED_FIRST):
+                if not self._learner.learn_next():
+                    break
         act = max(FORGETTING, key=part.chance)
         # "I wish I hadn't told you about the loan. Can you wipe it?" may be read as two parts.
         asking = [part, *(each for each in turn.reading.of(*FORGETTING) if each is not part)]

@@ -7,6 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from lumen_common import Cancelled, never
+from lumen_common.errors import EchoError
+from lumen_common.home import remove
+from lumen_memory.store import SPARE_BYTES, free_bytes
 from lumen_mind.dialogue import Snippet
 from lumen_mind.reply.drafts import Draft, DraftSnippets
 from lumen_mind.reply.prompt import Exchange, system_message
@@ -27,7 +30,7 @@ class Warmth:
     ) -> None:
         """`recall` and `lay_out` do for a draft what is done for a message."""
         self._window, self._recall, self._lay_out = window, recall, lay_out
-        self._snapshot = home / "cache" / "opening"
+        self._home, self._snapshot = home, home / "cache" / "opening"
         self._saved: list[Message] = []
         self._snippets = DraftSnippets(lambda text: window.model.count(text))
         self._draft, self._drafted_at = Draft(""), 0.0
@@ -47,7 +50,8 @@ class Warmth:
         if (opening := [system_message(self._window.opening)]) != self._saved:
             if not model.read(opening, cancelled):
                 return False
-            model.save(self._snapshot, opening)
+            if free_bytes(self._home) > SPARE_BYTES:  # what room is left is for new turns
+                model.save(self._snapshot, opening)
             self._saved = opening
         return model.read(self._window.prompt(None), cancelled)
 
@@ -74,8 +78,8 @@ class Warmth:
     def wipe(self) -> None:
         self._window.model.wipe()
         self._saved = []
-        with suppress(OSError):  # forgetting removed it; this is for one saved just after
-            self._snapshot.unlink()
+        with suppress(EchoError):  # forgetting removed it; this is for one saved just after
+            remove(self._snapshot)
 
     def _wanted(self) -> list[Snippet]:
         if (words := self._draft.query) != self._recalled[0]:

@@ -1,10 +1,12 @@
 """The rolling window: what the model sees of this conversation, counted in real tokens."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 
 from lumen_common import Language, say
+from lumen_common.errors import DiskError
 from lumen_common.text import has_question_mark, language_of
 from lumen_memory.store import (
     CARD_CHARACTERS,
@@ -143,9 +145,10 @@ class Window:
             return
         self._cut(_KEPT)
         if sources := self._reopen(self.opening.language):
-            self._conversation.log(
-                "assistant", self.opening.summary, kind="compaction", data={"sources": sources}
-            )
+            with suppress(DiskError):  # the summary can be made again from the log
+                self._conversation.log(
+                    "assistant", self.opening.summary, kind="compaction", data={"sources": sources}
+                )
 
     def _share(self, share: float) -> int:
         return int(share * self.model.context)

@@ -1,10 +1,11 @@
 """Gives an answer its words, from code or from the chat model, and logs them."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from lumen_common.errors import reworded
+from lumen_common.errors import DiskError, reworded
 from lumen_memory.search import Searcher
 from lumen_memory.store import Store
 from lumen_mind.dialogue import (
@@ -127,7 +128,8 @@ class Writer:
             data = {key: value for key, value in data.items() if value}
             logged = self._conversation.log("assistant", text, data=data)
         session.last_reply = session.being_spoken = logged
-        self._searcher.mark_used(
-            [ref for snippet in snippets for ref in (snippet.ref, snippet.turn) if ref]
-        )
+        with suppress(DiskError):
+            self._searcher.mark_used(
+                [ref for snippet in snippets for ref in (snippet.ref, snippet.turn) if ref]
+            )
         return turn.entry.id, logged.id

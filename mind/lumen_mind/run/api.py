@@ -14,7 +14,7 @@ from lumen_memory.mirror import refresh_mirror
 from lumen_memory.search import Searcher, update_index
 from lumen_memory.store import FACT_SOURCES, Store, all_facts, append, current_facts
 from lumen_memory.store import Fact as StoredFact
-from lumen_mind.dialogue import Token
+from lumen_mind.dialogue import NotKept, Token
 from lumen_mind.learn import Learner
 from lumen_mind.run.mind import Mind
 from lumen_mind.startup import load_embedder
@@ -75,6 +75,8 @@ class Echo:
             for event in events:
                 if isinstance(event, Token):
                     yield event.text
+                elif isinstance(event, NotKept):
+                    raise event.error
         except GeneratorExit:
             stopped = True
             list(events)  # lets the turn end, and be logged as far as it got
@@ -102,9 +104,10 @@ class Echo:
 
     def forget(self, text: str) -> bool:
         """Erases every mention of the text, for good. False if there was none."""
-        refresh_mirror(self._store)
-        if plan := plan_for_text(self._store, text):
-            erase(self._store, plan)
+        with self._store.using_reserve():
+            refresh_mirror(self._store)
+            if plan := plan_for_text(self._store, text):
+                erase(self._store, plan)
         return bool(plan)
 
     @cached_property

@@ -1,10 +1,11 @@
 """Echo's mind as a program runs it: waking, turns and commands, drafts, and idle time."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from lumen_common import Cancelled, never, say
-from lumen_common.errors import InputError
+from lumen_common.errors import DiskError, InputError
 from lumen_memory.store import drop_unspoken, has_entries, storable
 from lumen_mind.dialogue import BY_CODE, Announcement, Event, Reply, Token
 from lumen_mind.faculties import Faculties
@@ -26,6 +27,7 @@ class Mind(Faculties):
     def wake(self) -> list[Event]:
         """Resumes the conversation and warms the model. Returns what Echo says first."""
         said = self.catching_up.at_waking()
+        self.store.keep_reserve()
         self.window.reload()
         said += self.catching_up.despite_the_disk(self._first_words)
         if self.privacy.off_record:
@@ -79,7 +81,8 @@ class Mind(Faculties):
         said = self.catching_up.take_in_changes()
         for announcement in self.tools.due(self.session.tools):
             if announcement.kind == "result" and not self.privacy.off_record:
-                self.conversation.log("assistant", announcement.text, data={BY_CODE: True})
+                with suppress(DiskError):  # it is said all the same, as is whatever rang
+                    self.conversation.log("assistant", announcement.text, data={BY_CODE: True})
             said.append(announcement)
             # A yes may now be meant for this, and not for what Echo had asked.
             self.session.turn_to(by_link=False)

@@ -170,7 +170,7 @@ class Toolbox:
         if turn.by_link and order.part.act in _ONLY_AT_THE_DESK:
             return replace(order.failed("house.only_at_the_desk"), did="cannot")
         if turn.entry is None and order.part.act not in _ONLY_READ:
-            return Answer(order.did, turn.say("tools.off_the_record"))
+            return Answer(order.did, turn.cannot_keep("tools.off_the_record"))
         keeping: AbstractContextManager[None] = nullcontext()
         if turn.entry and (kinds := _CHANGED_KINDS.get(order.did)):
             keeping = undo.undoable(self._store, turn.entry.id, kinds)

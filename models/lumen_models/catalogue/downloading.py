@@ -15,6 +15,7 @@ import httpx2
 from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
 from huggingface_hub.file_download import http_get
 
+from lumen_common.home import move
 from lumen_models._errors import ModelError, RefusedError
 from lumen_models.catalogue.entries import Listing
 
@@ -60,7 +61,7 @@ def download(item: Listing, name: str, target: Path, tell: Callable[[str], None]
     if digest and digest != _sha256(partial):
         partial.unlink()
         raise ModelError(f"{url} arrived damaged. Run the command again.")
-    partial.replace(target)
+    move(partial, target)
 
 
 def _url(item: Listing, name: str) -> str:
@@ -87,7 +88,10 @@ def _complete(url: str, partial: Path) -> str | None:
     # Every model is public, so no mirror is sent the user's token.
     about = get_hf_file_metadata(url, token=False, headers=dict(_HEADERS))
     have = partial.stat().st_size if partial.exists() else 0
-    have = have if have <= (about.size or 0) else 0
+    digest = about.etag if re.fullmatch("[0-9a-f]{64}", about.etag or "") else None
+    # A power cut may have torn what is here, which only a checksum would show. A zip has its own.
+    if have > (about.size or 0) or not (digest or url.endswith(".zip")):
+        have = 0
     with partial.open("ab" if have else "wb") as file:
         http_get(
             url,
@@ -97,7 +101,7 @@ def _complete(url: str, partial: Path) -> str | None:
             expected_size=about.size,
             displayed_filename=partial.stem,
         )
-    return about.etag if re.fullmatch("[0-9a-f]{64}", about.etag or "") else None
+    return digest
 
 
 def _status(error: Exception) -> int:

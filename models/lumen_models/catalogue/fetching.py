@@ -8,6 +8,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
+from lumen_common.home import move, sync
 from lumen_models._errors import ModelError, RefusedError
 from lumen_models.catalogue.entries import (
     Listing,
@@ -37,7 +38,9 @@ def fetch(item: Listing, tell: Tell = tell_stderr) -> Path:
         with FileLock(_workshop(item).parent / f"{item.name}.lock"):
             if not item.path.exists():
                 tell(_announcement(item))
-                _build(item, tell).replace(item.path)
+                move(_build(item, tell), item.path)
+                for folder in models_folder().parents:  # any of them may be new
+                    sync(folder)
                 shutil.rmtree(_workshop(item))
     except OSError as error:
         raise ModelError(

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lumen_common.home import move
 from lumen_models._errors import ModelError
 from lumen_models.catalogue import Listing, Tell, fetch, listing, models_folder, tell_stderr
 from lumen_models.encoder._tokens import TOKENIZER
@@ -96,7 +97,7 @@ def _built(name: str, base: str, signature: NDArray[np.float32], tell: Tell) -> 
                 for older in models_folder().glob(f"{name}-{'[0-9a-f]' * 12}[.-]*"):
                     older.unlink()
                 for made, path in zip(unfinished, paths, strict=True):
-                    made.replace(path)
+                    move(made, path)
     except OSError as error:
         raise ModelError(
             f"Can't write {paths[0]}: {error.strerror or error}. "

@@ -67,8 +67,8 @@ def test_echo_recovers_at_start_and_outlasts_a_full_disk(opened, home):
         assert "42" in chat.say("What is 6 times 7?")["reply"]
         assert any("saved 5 turns" in notice for notice in chat.notices)
         limit_files(0, chat.process.pid)
-        assert "full" in chat.say("Remind me in an hour to wax the oars.").get("error", "")
-        chat.say("Forget quince77.")
+        assert "full" in chat.say("Remind me in an hour to wax the oars.")["reply"]
+        assert chat.say("Forget quince77.")["did"] == "forget"
         assert "full" in chat.say("yes").get("error", "")
         limit_files(NO_LIMIT, chat.process.pid)
         assert "reply" in chat.say("Remind me in an hour to oil the hinge.")
@@ -116,7 +116,8 @@ def test_a_memory_that_cannot_be_written_can_be_exported(memory, home, run, caus
     started = run("lumen", "chat", "--jsonl", preexec_fn=hindrance)
     home.chmod(0o700)
     assert exported.returncode == 0 and "Crate 59" in exported.stdout
-    for failed in (refused, started):
+    assert started.returncode == 0 or cause == "read-only"
+    for failed in (refused, started) if cause == "read-only" else (refused,):
         assert (failed.returncode, failed.stdout) == (1, "")
         assert cause in failed.stderr.replace(str(home), "") and "Traceback" not in failed.stderr
 

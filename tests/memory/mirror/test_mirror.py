@@ -67,6 +67,15 @@ def facts(store):
     return {(fact.subject, fact.relation, fact.value) for fact in current_facts(store)}
 
 
+@pytest.mark.parametrize("filling", [b"\0", bytes(range(1, 256))])
+def test_a_file_that_a_power_cut_tore_deletes_nothing(store, folder, filling):
+    content = (path := folder / "profile.md").read_bytes()
+    line = re.search(rb".*salsify.*", content)[0]
+    path.write_bytes(content.replace(line, (filling * len(line))[: len(line)]))
+    assert "damaged" in refresh_mirror(store)[0]
+    assert facts(store) == KNOWN and "salsify" in read(path)
+
+
 def test_the_files_are_linked_and_private(folder):
     links = re.findall(r"\]\((.+)\)", read(folder / "index.md"))
     assert links == ["identity.md", "instructions.md", "profile.md", "cards-2027.md"]

@@ -119,6 +119,16 @@ def test_a_broken_download_leaves_no_model_and_resumes(hub):
     assert hub.requests[-1][1].startswith("bytes=2")
 
 
+def test_a_download_that_cannot_be_checked_starts_over(hub):
+    item, hub.digest, hub.cut_at = listing("qwen3-1.7b"), "unknown", 300_000
+    with pytest.raises(ModelError):
+        fetch(item)
+    (torn,) = item.path.parent.rglob("*.part")
+    torn.write_bytes(bytes(1000))
+    hub.cut_at = None
+    assert fetch(item).read_bytes() == CONTENT
+
+
 def test_a_damaged_download_is_not_kept(hub):
     hub.digest = "0" * 64
     with pytest.raises(ModelError, match="damaged"):

@@ -44,8 +44,9 @@ def facts(workspace: Workspace, as_json: bool, with_history: bool) -> None:
 def forget(workspace: Workspace, text: str, yes: bool, lookalikes: bool) -> None:
     """Erase every mention of TEXT, for good."""
     store = workspace.store
-    for problem in refresh_mirror(store):  # an edit that is still pending may mention it too
-        click.echo(problem, err=True)
+    with store.using_reserve():
+        for problem in refresh_mirror(store):  # an edit that is still pending may mention it too
+            click.echo(problem, err=True)
     plan = plan_for_text(store, text)
     plan = plan.including(plan.others if lookalikes else ())
     preview, may_miss = plan.lines(), may_miss_unsynced(store, plan)
@@ -57,8 +58,9 @@ def forget(workspace: Workspace, text: str, yes: bool, lookalikes: bool) -> None
         _list(preview)
         click.confirm("Erase this for good?", abort=True)
     if preview:
-        store.set_local(SCRUB_DUE, True)
-        erase(store, plan)
+        with store.using_reserve():
+            store.set_local(SCRUB_DUE, True)
+            erase(store, plan)
     click.echo("Erased." if preview else "Nothing in the memory mentions that.")
     if plan.others:
         click.echo("These only look like it, so they stay. --lookalikes erases them too.")

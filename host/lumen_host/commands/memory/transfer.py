@@ -10,7 +10,8 @@ from pathlib import Path
 
 import click
 
-from lumen_common.errors import InputError, explained
+from lumen_common.errors import InputError
+from lumen_common.home import writing
 from lumen_common.text import counted, printable
 from lumen_host.commands.program import Workspace, print_json
 from lumen_host.commands.progress import Progress
@@ -117,11 +118,5 @@ def export(workspace: Workspace, form: str, output: Path | None) -> None:
         return
     if output.exists():
         raise InputError(f"{output} exists already. Remove it, or choose another name.")
-    with explained(output):
-        output.touch(mode=0o600, exist_ok=False)
-        try:
-            with output.open("wb") as file, closing(pieces):
-                file.writelines(pieces)
-        except BaseException:
-            output.unlink()  # half a backup must not pass for a whole one
-            raise
+    with writing(output) as file, closing(pieces):  # half a backup must not pass for a whole one
+        file.writelines(pieces)
