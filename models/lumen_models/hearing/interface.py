@@ -1,5 +1,6 @@
 """What the device needs in order to hear. Sound is mono float32, at `RATE` unless it says."""
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 RATE = 16000
 FRAME = 512
 Samples = NDArray[np.float32]
+States = NDArray[np.float32]  # a row for each 20 ms
+STATES_S = 2
 _OVER_THE_FLOOR = 1.7  # in power; steady noise seldom strays so far
 _FLOOR_RISE = 1.005  # a frame
 _ALERT_FRAMES = 16
@@ -29,11 +32,17 @@ class Transcription(Protocol):
 class Recognizer(Protocol):
     name: str
 
+    def expect(self, names: Sequence[str]) -> None:
+        """Words that may well be said, the likeliest first, in place of any earlier ones."""
+
     def begin(self, opening: str = "") -> Transcription:
         """`opening` is known to be its first words, and may be left out of the text."""
 
     def chance(self, opening: str, samples: Samples) -> float | None:
         """How likely the sound is to start with these English words; None if it can't tell."""
+
+    def states(self, samples: Samples) -> States | None:
+        """What its encoder makes of the first `STATES_S` seconds; None if it has no encoder."""
 
 
 class Spotter(Protocol):

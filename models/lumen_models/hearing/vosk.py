@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import vosk
@@ -21,10 +22,16 @@ class Vosk:
                 f"{folder} is no Vosk or Whisper model. Remove it and fetch it again."
             ) from error
 
+    def expect(self, names: Sequence[str]) -> None:
+        """A Vosk model's words are fixed when it is built."""
+
     def begin(self, opening: str = "") -> "_Take":
         return _Take(self._model)
 
     def chance(self, opening: str, samples: Samples) -> None:
+        return None
+
+    def states(self, samples: Samples) -> None:
         return None
 
 

@@ -11,7 +11,7 @@ from faster_whisper.transcribe import get_compression_ratio, get_suppressed_toke
 from opencc import OpenCC
 
 from lumen_models._errors import ModelError
-from lumen_models.hearing.interface import FRAME, RATE, Samples
+from lumen_models.hearing.interface import FRAME, RATE, STATES_S, Samples, States
 from lumen_models.runtime import cores, usable_cores
 
 # Whisper was trained on 30 s windows, and its cost grows with the window. It does nearly as well
@@ -19,6 +19,7 @@ from lumen_models.runtime import cores, usable_cores
 _SHORT_S, _SPARE_S, _FULL_S = 10, 4, 30
 _HOP = 160  # samples to a frame of its spectrogram
 _PIECE_S = 25
+_PROMPT_TOKENS = 96  # some thirty names; each token is read anew for every transcript
 _SETTLED_S = 8  # this much speech before a pause is not worked out again after it
 _FEWEST_BYTES_A_SECOND = 6  # speech in either language makes about twice as many
 _HAN = "\u3400-\u9fff"
@@ -40,6 +41,27 @@ class Whisper:
                 f"{folder} is no Whisper model ({error}). Remove it and fetch it again."
             ) from error
         self._simplifier = OpenCC("t2s")
+        self._prompts: dict[str, list[int]] = {}
+
+    def expect(self, names: Sequence[str]) -> None:
+        """Each language gets the names in its own script, as if they had just been said."""
+        chinese = [name for name in names if re.search(f"[{_HAN}]", name)]
+        english = [name for name in names if name not in chinese]
+        self._prompts = {
+            "en": self._prompt(english, ", ", "."),
+            "zh": self._prompt(chinese, "，", "。"),
+        }
+
+    def _prompt(self, names: list[str], comma: str, stop: str) -> list[int]:
+        tokenizer, prompt = self._tokenizer("en"), []
+        for count in range(1, len(names) + 1):
+            tokens = tokenizer.encode(f" {comma.join(names[:count])}{stop}")
+            if len(tokens) > _PROMPT_TOKENS:
+                break
+            if max(tokens) >= tokenizer.eot:  # a name that spells one of Whisper's own marks
+                return self._prompt(names[: count - 1] + names[count:], comma, stop)
+            prompt = [tokenizer.sot_prev, *tokens]
+        return prompt
 
     def begin(self, opening: str = "") -> "_Take":
         return _Take(self, opening)
@@ -52,6 +74,10 @@ class Whisper:
         result = self._whisper.model.align(encoded, tokenizer.sot_sequence, [tokens], frames)[0]
         # Only the two weakest count, so that one threshold serves phrases of any length.
         return float(np.prod(sorted(result.text_token_probs)[:2]))
+
+    @cores.urgently()
+    def states(self, samples: Samples) -> States:
+        return np.array(self._encode(samples[: STATES_S * RATE], STATES_S), np.float32).squeeze(0)
 
     @cores.urgently()
     def transcribe(self, samples: Samples, opening: str = "") -> str:
@@ -89,11 +115,16 @@ class Whisper:
         tokenizer = self._tokenizer(language)
         given = tokenizer.encode(f" {opening}") if opening else []
         most = min(220, 12 + 9 * len(samples) // RATE)
+        prompt = [
+            *self._prompts.get(language, ()),
+            *tokenizer.sot_sequence,
+            tokenizer.no_timestamps,
+        ]
         result = model.generate(
             encoded,
-            [[*tokenizer.sot_sequence, tokenizer.no_timestamps, *given]],
+            [[*prompt, *given]],
             beam_size=1,
-            max_length=2 * most,  # CTranslate2 writes at most half of it
+            max_length=most + max(most, len(prompt)),  # CTranslate2 writes at most half of it
             suppress_tokens=get_suppressed_tokens(tokenizer, [-1]),
             return_scores=True,
             return_no_speech_prob=True,

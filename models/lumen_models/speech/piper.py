@@ -1,6 +1,7 @@
 """Speech through Piper."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,8 @@ _FULL_STOP_S = 0.2  # Piper leaves no pause after a sentence
 class Piper:
     """`path` is a voice's .onnx file with its .onnx.json beside it, or the folder of the two."""
 
-    def __init__(self, path: Path, *, pace: float | None = None, steady: bool = False) -> None:
-        """`pace` stretches the speech, and `steady` makes the same words give the same sound."""
+    def __init__(self, path: Path, *, steady: bool = False) -> None:
+        """`steady` makes the same words give the same sound."""
         model = next(path.glob("*.onnx"), path) if path.is_dir() else path
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = min(4, usable_cores())
@@ -36,11 +37,13 @@ class Piper:
         self.name, self.rate = model.stem, config.sample_rate
         self._voice = PiperVoice(session, config, download_dir=model.parent)
         noise = 0.0 if steady else None
-        self._manner = SynthesisConfig(length_scale=pace, noise_scale=noise, noise_w_scale=noise)
+        self._manner = SynthesisConfig(noise_scale=noise, noise_w_scale=noise)
         self.speak("a")  # the first run is slow
 
-    def speak(self, text: str) -> Samples:
+    def speak(self, text: str, pace: float | None = None) -> Samples:
+        """`pace` stretches the speech."""
+        manner = replace(self._manner, length_scale=pace)
         with cores.urgently():
-            pieces = [part.audio_float_array for part in self._voice.synthesize(text, self._manner)]
+            pieces = [part.audio_float_array for part in self._voice.synthesize(text, manner)]
         pause = _FULL_STOP_S if text.endswith(tuple(".!?。")) else 0
         return np.concatenate([*pieces, np.zeros(int(pause * self.rate))], dtype=np.float32)
