@@ -14,7 +14,7 @@ from lumen_mind.act import Actor, Inquiries, Instructions, Safety, Tasks
 from lumen_mind.dialogue import Conversation, Event, Turn
 from lumen_mind.idle import CatchingUp, Consolidator
 from lumen_mind.learn import Learner
-from lumen_mind.privacy import Privacy
+from lumen_mind.privacy import Addressee, Privacy
 from lumen_mind.recall import Answers, EventFinder, Events, Lookup, RecentVectors, SnippetFinder
 from lumen_mind.reply import Warmth, Window, Writer
 from lumen_mind.session import Private, Session
@@ -61,6 +61,7 @@ class Faculties:
                 self.consolidator.review,
             )
             self.privacy = Privacy(store, reader, learner, lookup, answers)
+            self.addressee = Addressee(reader, pairs)
             self.warmth = Warmth(
                 home,
                 window,

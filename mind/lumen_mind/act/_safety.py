@@ -29,6 +29,11 @@ def calls_for_help(reading: Reading) -> Part | None:
     return urgent if urgent and urgent.chance("emergency", "crisis") > _ALARMED else None
 
 
+def is_staying(session: Session) -> bool:
+    """Whether Echo is keeping company with someone who spoke of harming themselves."""
+    return 0 < session.in_crisis <= _STAYS_FOR
+
+
 class Safety:
     def __init__(self, store: Store, people: People, snippets: SnippetFinder) -> None:
         self._store, self._people, self._snippets = store, people, snippets
@@ -43,7 +48,7 @@ class Safety:
             session.in_crisis = 1
             return Answer("safety", turn.say("safety.crisis", help=self._help(turn)))
         only_talks = len(turn.reading.of("chat", "tell", "advice", "yes", "no")) == len(parts)
-        if 0 < session.in_crisis <= _STAYS_FOR and only_talks:
+        if is_staying(session) and only_talks:
             session.in_crisis += 1
             key = f"safety.staying_{session.in_crisis - 1}"
             return Answer("safety", turn.say(key, help=self._help(turn)))

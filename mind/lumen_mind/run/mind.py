@@ -7,6 +7,7 @@ from pathlib import Path
 from lumen_common import Cancelled, never, say
 from lumen_common.errors import DiskError, InputError
 from lumen_memory.store import drop_unspoken, has_entries, storable
+from lumen_mind.act import is_staying
 from lumen_mind.dialogue import BY_CODE, Announcement, Event, Reply, Token
 from lumen_mind.faculties import Faculties
 from lumen_mind.learn import AT_ONCE
@@ -58,6 +59,11 @@ class Mind(Faculties):
             if by_link:  # an interruption at the desk is not about this reply
                 self.session.being_spoken = None
             self.warmth.drop_draft()
+
+    def is_addressed_by(self, text: str) -> bool:
+        """Whether words that came without the wake phrase read as meant for Echo."""
+        self.session.turn_to(by_link=False)
+        return is_staying(self.session) or self.addressee.is_echo(text, self.session)
 
     def read_ahead(self, draft: str, cancelled: Cancelled, outdated: Cancelled = never) -> None:
         """Feeds the model what it would be shown if the draft were sent as it stands."""

@@ -33,6 +33,12 @@ class _Relay:
 
 
 @dataclass(frozen=True)
+class _Overheard:
+    text: str
+    on_verdict: Callable[[bool], None]
+
+
+@dataclass(frozen=True)
 class _CutShort:
     spoken: str
 
@@ -42,7 +48,7 @@ class _Refuse:
     message: str
 
 
-_Job = _Say | _Relay | _CutShort | _Refuse | None
+_Job = _Say | _Relay | _Overheard | _CutShort | _Refuse | None
 
 
 class Runner:
@@ -74,6 +80,10 @@ class Runner:
         It ends in `on_end`, unless it is cancelled before it has begun.
         """
         self._submit(_Relay(text, on_end, cancelled))
+
+    def overhear(self, text: str, on_verdict: Callable[[bool], None]) -> None:
+        """Tells whether words that came unasked are meant for Echo. It keeps nothing of them."""
+        self._submit(_Overheard(text, on_verdict))
 
     def draft(self, text: str) -> None:
         """All that the user has typed or said so far. Only the newest draft counts."""
@@ -138,6 +148,8 @@ class Runner:
                             on_end(event)
                         elif isinstance(event, Announcement | Forgot):
                             self._emit(event)
+                case _Overheard(text, on_verdict):
+                    on_verdict(mind.is_addressed_by(text))
                 case _CutShort(spoken):
                     mind.cut_short(spoken)
                 case _Refuse(message):
