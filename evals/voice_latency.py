@@ -46,6 +46,8 @@ ASKED = (
     "How should I make my bread?",
     "Why would my trip to Norway make a good story?",
     "What does my sister do?",
+    "Where did I go by night train?",
+    "What is my sister's job?",
 )
 STAGES = ("pause and transcribing", "to the first word", "writing", "synthesis")
 

@@ -19,6 +19,7 @@ _COMMANDS = {
     "serve": "lumen_device.serving.sync:serve",
     "pairings": "lumen_device.serving.sync:pairings",
     "talk": "lumen_device.commands.talk:talk",
+    "wake": "lumen_device.commands.wake:wake",
     "doctor": "lumen_device.commands.doctor:doctor",
 }
 

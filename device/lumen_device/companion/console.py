@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from lumen_common.text import is_chinese
-from lumen_device.keys import Composer, Editor, Key
+from lumen_device.keys import Composer, Editor, Key, OwnWords
 from lumen_device.screen import ALARM, MEMORY, NOTICE, ROWS, USER, Mood, Scrollback, View
 from lumen_device.voice import Heard, Hearing, VoiceNotice, VoiceState
 from lumen_mind.dialogue import Announcement, Failure, Forgot, Ready, Remembered, Reply, Token
@@ -152,6 +152,9 @@ class Console:
             case Forgot():
                 self._scrollback.clear()
                 self._editor.forget()
+                self._composer.forget()
+            case OwnWords():
+                self._composer.own_words = event
             case VoiceNotice(text) | Announcement("notice", text):
                 self.notice(text)
             case Announcement(kind, text):

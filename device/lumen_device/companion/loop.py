@@ -25,8 +25,9 @@ from lumen_common.errors import EchoError
 from lumen_common.settings import KeySettings, ScreenSettings, Section
 from lumen_device.companion.button import ButtonMoved, Gestures, button_moves
 from lumen_device.companion.console import BEAT_S, Console
+from lumen_device.companion.lexicon import LexiconWatcher
 from lumen_device.companion.terminal import Terminal, has_terminal, open_terminal
-from lumen_device.keys import Key, cardkb_keys, dictionary, usb_keys
+from lumen_device.keys import Key, OwnWords, cardkb_keys, dictionary, usb_keys
 from lumen_device.parts import (
     Hardware,
     Health,
@@ -39,7 +40,7 @@ from lumen_device.screen import Oled, draw
 from lumen_device.serving import SyncServer, serving, start_if_enabled, turn_on
 from lumen_device.voice import Hearing, Sound, Voice, VoiceNotice
 from lumen_host.link import CODE_LIFETIME_S
-from lumen_memory.store import Store
+from lumen_memory.store import Lexicon, Store
 from lumen_mind.dialogue import Announcement, Event, Failure, Ready, Token
 from lumen_mind.run import COMMANDS, Mind, Runner
 from lumen_mind.tools import doubt_clock
@@ -112,6 +113,7 @@ class Companion:
         self._clock, self._gestures = Clock(home=home), Gestures()
         self._runner = _WatchedRunner(self._open_mind, self._on_mind, lambda: self._post(_Asked()))
         self._voice = Voice(home, self._runner, self._post, sound)
+        self._lexicon = LexiconWatcher(home, self._learn_words)
         self._oled: Oled | None = None
         self._switching_off = False
         self._check_clock_at = float("inf")
@@ -144,6 +146,7 @@ class Companion:
 
     def _start(self, parts: ExitStack) -> None:
         threading.Thread(target=dictionary, name="pinyin", daemon=True).start()
+        parts.callback(self._lexicon.close)
         self._runner.start()
         parts.callback(self._stop_mind)
         parts.enter_context(serving(self._home, self._runner, self._tell))
@@ -221,6 +224,11 @@ class Companion:
             self._post_tokens()
             self._post(event)
         self._voice.hear(event)
+        self._lexicon.hear(event)
+
+    def _learn_words(self, lexicon: Lexicon) -> None:
+        self._voice.expect(lexicon.names)
+        self._post(OwnWords(lexicon.names, lexicon.hanzi))
 
     def _post_tokens(self) -> None:
         with self._posting:

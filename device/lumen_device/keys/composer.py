@@ -1,10 +1,12 @@
 """Typing Chinese: letters gather here until hanzi are picked for them."""
 
 from lumen_device.keys.key import Key
+from lumen_device.keys.own_words import OwnWords
 from lumen_device.keys.pinyin import Candidate, dictionary
 from lumen_device.screen import TEXT_WIDTH, Picker, text_width
 
 _MAX_LETTERS = 40
+_PICKS_KEPT = 500
 _FULL_WIDTH = dict(zip(",.?!:;()\\", "，。？！：；（）、", strict=True))
 
 
@@ -13,6 +15,15 @@ class Composer:
         self.letters = ""
         self._candidates: list[Candidate] = []
         self._chosen = 0
+        self.own_words = OwnWords()
+        # What was last picked for some letters. It is never stored: once a line is sent, the log
+        # has it, and so `own_words`.
+        self._picks: dict[str, str] = {}
+        self._so_far = "", ""  # the letters and hanzi of a phrase that is picked word by word
+
+    def forget(self) -> None:
+        self.own_words, self._picks, self._so_far = OwnWords(), {}, ("", "")
+        self._spell(self.letters)
 
     def press(self, key: Key, before: str) -> list[Key]:
         """The keys that the input line gets in its place. `before` is the text up to the cursor."""
@@ -68,12 +79,22 @@ class Composer:
 
     def _pick(self, index: int) -> Key:
         candidate = self._candidates[index]
+        letters = self.letters[: candidate.letters]
+        self._so_far = self._so_far[0] + letters, self._so_far[1] + candidate.text
+        for spelt, text in ((letters, candidate.text), self._so_far):
+            self._picks.pop(spelt, None)
+            self._picks[spelt] = text
+        self._picks = dict(list(self._picks.items())[-_PICKS_KEPT:])
         self._spell(self.letters[candidate.letters :])
         return Key("text", candidate.text)
 
     def _spell(self, letters: str) -> None:
         self.letters, self._chosen = letters, 0
-        self._candidates = dictionary().candidates(letters) if letters else []
+        self._so_far = self._so_far if letters else ("", "")
+        found = dictionary().candidates(letters, self.own_words) if letters else []
+        if picked := self._picks.get(letters):
+            found = [Candidate(picked, len(letters), 0.0), *(c for c in found if c.text != picked)]
+        self._candidates = found
 
     def _page(self, index: int) -> range:
         """The candidates that share a row of the screen with this one."""

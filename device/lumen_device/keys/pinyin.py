@@ -10,9 +10,13 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from lumen_device.keys.own_words import OwnWords
+
 _UMLAUT = re.compile(r"([jqxy]|[ln](?=ue))u")  # this u is a ü, which many type as v
 _LONGEST_WORD = 24  # letters
 _UNFINISHED_COST = 3.0  # against a word whose last syllable is only begun
+_LONGEST_SYLLABLE = 6
+_A_USE = 10_000  # in the dictionary's weights, what one use by the owner is worth
 _STRAY_COST = 30.0  # against a letter that is no pinyin at all
 
 
@@ -40,15 +44,25 @@ class Dictionary:
                     self._words[spelling.replace(" ", "")].append(word)
                     syllables.update(spelling.split())
                 total += int(weight) + 1
+        self._hanzi = {
+            syllable: [word for word in self._words[syllable] if len(word.text) == 1]
+            for syllable in syllables
+        }
+        self._usual_weight: dict[str, int] = {}  # of each hanzi's commonest reading
+        for word in (word for words in self._hanzi.values() for word in words):
+            self._usual_weight[word.text] = max(word.weight, self._usual_weight.get(word.text, 0))
         self._log_total = math.log(total)
         self._endings: dict[str, list[str]] = defaultdict(list)
         for syllable in sorted(syllables):
             for cut in range(1, len(syllable)):
                 self._endings[syllable[:cut]].append(syllable[cut:])
 
-    def candidates(self, typed: str) -> list[Candidate]:
+    def candidates(self, typed: str, own: OwnWords) -> list[Candidate]:
         """The likeliest reading of it all, then the words that it may begin with, longest first."""
-        starting = [list(self._starting_at(typed, start)) for start in range(len(typed))]
+        starting = [
+            self._with_own(list(self._starting_at(typed, start)), typed[start:], own)
+            for start in range(len(typed))
+        ]
         best = [Candidate("", 0, 0.0)] * (len(typed) + 1)
         for start in reversed(range(len(typed))):
             stray = Candidate(typed[start].strip("'"), 1, _STRAY_COST)
@@ -63,6 +77,31 @@ class Dictionary:
         for word in sorted(starting[0], key=lambda w: (-w.letters, w.cost)):
             unique.setdefault(word.text, word)
         return list(unique.values())
+
+    def _with_own(self, words: list[Candidate], typed: str, own: OwnWords) -> list[Candidate]:
+        """Adds the owner's words that the letters begin with. Each use makes one likelier."""
+        costs = {(word.text, word.letters): word.cost for word in reversed(words)}
+        for text, letters, share in self._own_at(typed, own):
+            usual = math.exp(-costs.get((text, letters), math.inf))
+            learned = share * own.uses[text] * _A_USE / math.exp(self._log_total)
+            words.append(Candidate(text, letters, -math.log(usual + learned)))
+        return words
+
+    def _own_at(
+        self, typed: str, own: OwnWords, begun: str = "", start: int = 0, share: float = 1.0
+    ) -> Iterator[tuple[str, int, float]]:
+        """Each word, its letters, and how usual it is to read its hanzi so."""
+        for end in range(start + 1, min(len(typed), start + _LONGEST_SYLLABLE) + 1):
+            letters, after = typed[start:end], end + (typed[end : end + 1] == "'")
+            endings = self._endings.get(letters, ()) if begun and end == len(typed) else ()
+            for ending in ("", *endings):
+                for hanzi in self._hanzi.get(letters + ending, ()):
+                    if (text := begun + hanzi.text) in own.beginnings:
+                        usual = share * hanzi.weight / self._usual_weight[hanzi.text]
+                        usual *= math.exp(-_UNFINISHED_COST) if ending else 1
+                        if text in own.uses:
+                            yield text, after, usual
+                        yield from self._own_at(typed, own, text, after, usual)
 
     def _starting_at(self, typed: str, start: int) -> Iterator[Candidate]:
         if typed[start] == "'":

@@ -6,6 +6,8 @@ from lumen_common import lazy_face
 
 if TYPE_CHECKING:
     from lumen_device.voice.checkup import check_voice
+    from lumen_device.voice.enrolling import enrol_owner
+    from lumen_device.voice.enrolment import ENROLMENT
     from lumen_device.voice.events import Heard, Hearing, VoiceNotice, VoiceState
     from lumen_device.voice.file_turn import take_turn
     from lumen_device.voice.playback import Playback
@@ -14,8 +16,8 @@ if TYPE_CHECKING:
     from lumen_device.voice.wav import SPEAKER_RATE, read_wav, write_wav
 
 __all__ = [
-    "SPEAKER_RATE", "Heard", "Hearing", "Playback", "Sound", "Take", "Voice", "VoiceNotice",
-    "VoiceState", "check_voice", "read_wav", "take_turn", "write_wav",
+    "ENROLMENT", "SPEAKER_RATE", "Heard", "Hearing", "Playback", "Sound", "Take", "Voice",
+    "VoiceNotice", "VoiceState", "check_voice", "enrol_owner", "read_wav", "take_turn", "write_wav",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

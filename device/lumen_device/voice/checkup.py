@@ -10,6 +10,7 @@ import numpy as np
 
 from lumen_common.errors import EchoError
 from lumen_common.settings import VoiceSettings
+from lumen_device.voice.enrolment import read_enrolment
 from lumen_device.voice.loading import (
     explain,
     hearing_choice,
@@ -36,7 +37,7 @@ def check_voice(home: Path) -> list[Finding]:
         return [("voice", False, str(error))]
     return [
         *_devices(settings),
-        _check("hearing", partial(_hearing, settings)),
+        _check("hearing", partial(_hearing, home, settings)),
         _check("speech", partial(_speech, settings)),
     ]
 
@@ -87,13 +88,15 @@ def _require(choice: str, kind: str) -> None:
         raise ModelError(f"{choice} is not here yet. Run `lumen models fetch {choice}`.")
 
 
-def _hearing(settings: VoiceSettings) -> str:
+def _hearing(home: Path, settings: VoiceSettings) -> str:
     _require(hearing_choice(settings), "hearing")
     notes: list[str] = []
     recognizer = load_recognizer(settings, notes.append)
     SpeechDetector()
     woken = load_wake(settings.wake_phrase, recognizer)
     waking = f'wakes on "{settings.wake_phrase}"' if woken else "no wake phrase"
+    if woken and woken.keyword and read_enrolment(home):
+        waking += ", and knows how you say it"
     return "; ".join([recognizer.name, waking, *notes])
 
 

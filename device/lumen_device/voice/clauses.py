@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from lumen_common.text import HAN
+from lumen_common.text import FUNCTION_WORDS, HAN
 
 LONGEST = 150  # Piper's memory grows steeply with the length of a piece
 _FENCE = "```"
@@ -14,14 +14,13 @@ _STOP = re.compile(
     re.X | re.M,
 )
 _COMMA = re.compile(rf"[，：、]|[,;:—][\"”)*_]*(?=\s)|(?<=[{HAN}])[,;:!?]")
-_JOINT = re.compile(
-    r" (?=(?:and|but|or|so|because|which|who|that|when|where|while|if|with|in|on|at|for|from|"
-    r"about|after|before|is|are|was) )"
-)
+# A phrase most often ends between a full word and a small one: "the key hangs | in the shed". Not
+# after a number, whose unit is read with it.
+_JOINT = re.compile(r"\b([^\W\d]+) (?=([a-z]+))")
 _WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
 # The words after which a piece may end without punctuation. Each piece, as it plays, buys the
 # time to write a longer one.
-_ENOUGH_WORDS = (4, 8, 16)
+_ENOUGH_WORDS = (3, 4, 8, 16)
 
 
 @dataclass
@@ -57,8 +56,14 @@ class Clauses:
             return len(_WORD.findall(rest[:end]))
 
         ends = [match.end() for match in _STOP.finditer(rest)]
-        ends += [m.end() for m in _COMMA.finditer(rest) if words(m.end()) >= enough // 2 - 1]
-        ends += [m.start() for m in _JOINT.finditer(rest) if words(m.start()) >= enough]
+        ends += [m.end() for m in _COMMA.finditer(rest) if words(m.end()) >= enough // 2]
+        ends += [
+            m.end(1)
+            for m in _JOINT.finditer(rest)
+            if m[1].lower() not in FUNCTION_WORDS
+            and m[2] in FUNCTION_WORDS
+            and words(m.end(1)) >= enough
+        ]
         ends += [
             m.start() for m in re.finditer(r" (?=\w+ )", rest) if words(m.start()) >= 2 * enough
         ]

@@ -3,7 +3,7 @@
 import queue
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -31,6 +31,7 @@ class Ears:
         self._playback = playback
         self._on_sign, self._on_change, self._on_error = on_sign, on_change, on_error
         self._listener: Listener | None = None
+        self._names: Sequence[str] = ()
         self._barge_in: BargeIn | None = None
         # They go with the microphone's next block: each waking of this thread stalls the model.
         self._played: deque[tuple[Samples, int]] = deque(maxlen=_BACKLOG)
@@ -55,6 +56,15 @@ class Ears:
             self._barge_in = BargeIn()
             self._playback.on_pull = lambda samples, rate: self._played.append((samples, rate))
         self._listener = listener
+        self.do(self._pass_names)
+
+    def expect(self, names: Sequence[str]) -> None:
+        self._names = names
+        self.do(self._pass_names)
+
+    def _pass_names(self) -> None:
+        if self._listener:
+            self._listener.recognizer.expect(self._names)
 
     def is_open(self) -> bool:
         return bool(self._listener and (self._opening or self._listener.is_open))

@@ -1,17 +1,19 @@
 """One turn with a recording for the microphone, as if the button were held all through it."""
 
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
 
+from lumen_common.errors import EchoError
 from lumen_common.settings import VoiceSettings
 from lumen_device.voice.listener import Listener, Utterance, split_frames
 from lumen_device.voice.loading import load_recognizer, load_voices
 from lumen_device.voice.mouth import Mouth, Speech
 from lumen_device.voice.playback import Playback
 from lumen_device.voice.wav import LONGEST_FILE_S, SPEAKER_RATE
+from lumen_memory.store import Store, read_lexicon
 from lumen_mind.dialogue import Announcement, Event, Failure, Reply, Token
 from lumen_mind.run import Mind, Runner
 from lumen_models import ModelError
@@ -32,7 +34,10 @@ def transcribe(recognizer: Recognizer, samples: Samples) -> str:
 def take_turn(home: Path, model: str, samples: Samples) -> tuple[str, str, Samples]:
     """What was heard, the reply, and its sound. Silence makes no turn."""
     settings = VoiceSettings.load(home)
-    heard = transcribe(load_recognizer(settings, tell_stderr), samples)
+    recognizer = load_recognizer(settings, tell_stderr)
+    with suppress(EchoError), Store(home) as store:  # the mind reports it, or mends it
+        recognizer.expect(read_lexicon(store).names)
+    heard = transcribe(recognizer, samples)
     if not heard:
         tell_stderr("There is no speech in the recording.")
         return "", "", np.zeros(0, np.float32)

@@ -46,6 +46,8 @@ class Partial:
 class Utterance:
     text: str
     at_once: bool = False  # it was under way as Echo fell silent
+    called: bool = True  # by the wake phrase or the button; if not, it may be talk in the room
+    window_s: float = 0.0  # what was left of the time to follow up
 
 
 Sign = Woke | Partial | Utterance
@@ -60,12 +62,12 @@ class Listener:
         pause_s: float = 1.0,
         longest_s: float = LONGEST_S,
     ) -> None:
-        self._recognizer, self._speech_chance, self._wake = recognizer, speech_chance, wake
+        self.recognizer, self._speech_chance, self._wake = recognizer, speech_chance, wake
         self._pause_s, self._longest = pause_s, frames(longest_s)
         self._lead_in: deque[Samples] = deque(maxlen=LEAD_IN)
         self._take: Transcription | None = None
         self._text, self._settled = "", True
-        self._held = self._at_once = self._just_woke = False
+        self._held = self._called = self._at_once = self._just_woke = False
         self._window = self._voiced = self._length = self._unguessed = 0
         self._quiet = self._since_deaf = frames(60)
 
@@ -79,7 +81,10 @@ class Listener:
 
     def listen(self, seconds: float) -> None:
         """Takes the next utterance without the wake phrase, if it begins in time."""
-        self._window = frames(seconds)
+        if not (self._called and self.is_open):
+            self._called, self._window = False, frames(seconds)
+        elif not seconds:
+            self._window = 0
 
     def shut(self) -> Iterator[Sign]:
         self._held, self._window = False, 0
@@ -89,7 +94,7 @@ class Listener:
         yield from self._drop()
 
     def press(self) -> None:
-        self._held = True
+        self._held = self._called = True
 
     def release(self) -> Iterator[Sign]:
         if self._held:
@@ -113,10 +118,14 @@ class Listener:
         if not self.is_open:
             yield from self._watch(frame, voiced)
             return
-        if self._wake:
+        if self._wake and self._wake.keyword and not self._called:  # a transcript may miss it
+            yield from self._watch(frame, voiced)
+            if self._called:
+                return
+        elif self._wake:
             self._wake.reset()
         if voiced and self._take is None:
-            self._begin(self._recognizer.begin())
+            self._begin(self.recognizer.begin())
         if self._take is None:
             self._window -= 1
             return
@@ -141,8 +150,11 @@ class Listener:
             self._lead_in.clear()
             self._begin(take)
             self._voiced, self._settled = SHORTEST, False
-            self._window, self._just_woke = frames(WAIT_S), True
+            self._wake_up()
             yield Woke()
+
+    def _wake_up(self) -> None:
+        self._window, self._just_woke, self._called = frames(WAIT_S), True, True
 
     def _begin(self, take: Transcription) -> None:
         self._take = take
@@ -165,16 +177,20 @@ class Listener:
 
     def _show(self, text: str | None) -> Iterator[Sign]:
         if text is not None:
-            text = self._wake.strip(text) if self._wake else text
+            if self._wake and (rest := self._wake.strip(text)) != text:
+                text = rest
+                if not self._called:
+                    self._wake_up()
             if text != self._text:
                 self._text = text
                 yield Partial(text)
 
     def _end(self) -> Iterator[Sign]:
         if self._text and self._voiced >= SHORTEST:
+            left_s = max(0, self._window - self._length) * FRAME / RATE
             text, self._text, self._window = self._text, "", 0
             self._take, self._just_woke = None, False
-            yield Utterance(text, self._at_once)
+            yield Utterance(text, self._at_once, self._called, left_s)
             return
         if self._just_woke:
             yield Woke(alone=True)

@@ -1,14 +1,17 @@
 """The models that the `[voice]` settings choose."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from lumen_common.errors import EchoError
 from lumen_common.settings import VoiceSettings
+from lumen_common.text import is_chinese, units
+from lumen_device.voice.enrolment import read_enrolment
 from lumen_device.voice.listener import Listener
 from lumen_device.voice.wake import WakePhrase
 from lumen_models import ModelError
 from lumen_models.catalogue import Listing, Tell, catalogue, fetch, listing
-from lumen_models.hearing import Recognizer, SpeechDetector
+from lumen_models.hearing import Keyword, Recognizer, SpeechDetector, States
 from lumen_models.speech import Synthesizer
 
 WHISPER = "whisper-base"
@@ -28,7 +31,9 @@ def explain(error: Exception) -> str:
 
 
 def hearing_choice(settings: VoiceSettings) -> str:
-    """No Vosk model hears both languages."""
+    """No Vosk model hears both languages, so none hears a wake phrase in the other one."""
+    if settings.wake_phrase and is_chinese(settings.wake_phrase) != (settings.language == "zh"):
+        return settings.hearing or WHISPER
     return settings.hearing or VOSK.get(settings.language, WHISPER)
 
 
@@ -47,23 +52,39 @@ def _recognizer(folder: Path, settings: VoiceSettings) -> Recognizer:
     if (folder / "model.bin").exists():
         from lumen_models.hearing import Whisper
 
-        return Whisper(
-            folder, ("en", "zh") if settings.language == "both" else (settings.language,)
-        )
+        needs_hanzi = settings.language == "en" and is_chinese(settings.wake_phrase)
+        both = settings.language == "both" or needs_hanzi
+        return Whisper(folder, ("en", "zh") if both else (settings.language,))
     from lumen_models.hearing import Vosk
 
     return Vosk(folder)
 
 
-def load_wake(phrase: str, recognizer: Recognizer) -> WakePhrase | None:
+def load_keyword(phrase: str, recognizer: Recognizer) -> Keyword | None:
+    """Ours knows one phrase, in the states of one encoder."""
+    fits = " ".join(units(phrase)) == Keyword.PHRASE and recognizer.name == Keyword.RECOGNIZER
+    return Keyword() if fits else None
+
+
+def load_wake(
+    phrase: str, recognizer: Recognizer, tries: Sequence[States] = ()
+) -> WakePhrase | None:
     from lumen_models.hearing import spotter_for
 
-    return WakePhrase(phrase, recognizer, spotter_for(phrase)) if phrase else None
+    if not phrase:
+        return None
+    keyword = load_keyword(phrase, recognizer)
+    return WakePhrase(phrase, recognizer, spotter_for(phrase), keyword, tries)
 
 
-def load_listener(settings: VoiceSettings, tell: Tell) -> Listener:
+def load_listener(home: Path, settings: VoiceSettings, tell: Tell) -> Listener:
     recognizer = load_recognizer(settings, tell)
-    wake = load_wake(settings.wake_phrase, recognizer)
+    try:
+        tries = read_enrolment(home)
+    except EchoError as error:  # Echo hears without them
+        tell(str(error))
+        tries = []
+    wake = load_wake(settings.wake_phrase, recognizer, tries)
     return Listener(recognizer, SpeechDetector(), wake, settings.pause_seconds)
 
 

@@ -1,6 +1,7 @@
 """The real microphone and speaker, through sounddevice."""
 
 import ctypes
+import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -47,6 +48,7 @@ class _Line:
     wanted: str = ""
     stream: Any = None
     name: str = ""
+    card: str = ""
     trouble: str = ""
     called: float = field(default_factory=time.monotonic)
 
@@ -104,6 +106,7 @@ class SoundCard:
     def _reopen(self) -> None:
         self.close()
         for line in self._lines:
+            line.card = ""
             try:
                 sounddevice = _library(rescan=line is self._lines[0])
                 self._open(sounddevice, line)
@@ -112,11 +115,10 @@ class SoundCard:
                 line.trouble = str(error)
 
     def _open(self, sounddevice: Any, line: _Line) -> None:
-        device = _find(sounddevice, line)
-        refusal = None
-        # Many devices have just one format, as the I2S parts have 48 kHz stereo.
-        best = RATE if line is self.microphone else self._playback.rate
-        for rate in dict.fromkeys((best, 48000, int(device["default_samplerate"]))):
+        device = _find(sounddevice, line, self.microphone.card)
+        line.card, refusal = _card_of(device), None
+        # Most run at 48 kHz. ALSA grants any other rate too, but through a resampler that aliases.
+        for rate in dict.fromkeys((48000, int(device["default_samplerate"]), RATE)):
             for channels in (1, 2):
                 try:
                     self._start(sounddevice, line, device["index"], rate, channels)
@@ -185,8 +187,18 @@ def _hush_alsa() -> object:
     return handler
 
 
-def _find(sounddevice: Any, line: _Line) -> dict[str, Any]:
-    """By name, since a device's number changes when it is plugged in again."""
+def _card_of(device: dict[str, Any]) -> str:
+    """ALSA's number for the hardware, or else the device's name."""
+    card = re.search(r"\(hw:(\d+),", device["name"])
+    return card[1] if card else str(device["name"])
+
+
+def _find(sounddevice: Any, line: _Line, card: str) -> dict[str, Any]:
+    """By name, since a device's number changes when it is plugged in again.
+
+    The microphone's `card` goes before the default: with a USB speakerphone on a Pi, that is still
+    the jack or HDMI.
+    """
     try:
         able = [d for d in sounddevice.query_devices() if d[f"max_{line.direction}_channels"]]
     except sounddevice.PortAudioError:
@@ -199,4 +211,12 @@ def _find(sounddevice: Any, line: _Line) -> dict[str, Any]:
     if not found:
         raise SoundError(f"No {line.part} was found.")
     usual = sounddevice.default.device[line.direction]
-    return dict(min(found, key=lambda d: (d["name"].casefold() != wanted, d["index"] != usual)))
+
+    def rank(device: dict[str, Any]) -> tuple[bool, bool, bool]:
+        return (
+            device["name"].casefold() != wanted,
+            _card_of(device) != card,
+            device["index"] != usual,
+        )
+
+    return dict(min(found, key=rank))

@@ -3,11 +3,13 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from lumen_common import say
 from lumen_common.clock import Clock
 from lumen_common.errors import EchoError
 from lumen_common.settings import LOUDEST, VoiceSettings, save_setting
@@ -33,6 +35,8 @@ class Turns(Protocol):
     """What the voice needs of the mind's `Runner`."""
 
     def say(self, text: str) -> None: ...
+
+    def overhear(self, text: str, on_verdict: Callable[[bool], None]) -> None: ...
 
     def draft(self, text: str) -> None: ...
 
@@ -96,6 +100,10 @@ class Voice:
                     self._last_said = text
                     if kind == "reminder" or not self._is_quiet():
                         self._mouth.say(text, alarm=kind == "reminder", invites=kind != "greeting")
+
+    def expect(self, names: Sequence[str]) -> None:
+        """Names that the owner may say, the likeliest first."""
+        self._ears.expect(names)
 
     def press(self) -> None:
         self.interrupt()
@@ -168,7 +176,9 @@ class Voice:
 
         def hearing() -> bool:
             if self._sound.hears:
-                self._ears.fit(load_listener(self._settings, self._tell), self._settings)
+                self._ears.fit(
+                    load_listener(self._home, self._settings, self._tell), self._settings
+                )
             return not self._sound.hears
 
         speaking = threading.Thread(target=self._retry, args=(speech,), daemon=True)
@@ -202,15 +212,27 @@ class Voice:
                 self._emit(Hearing(text))
                 if fresh:
                     self._draft("" if find_order(text) else text)
-            case Utterance(text, at_once):
+            case Utterance(text, at_once, called):
                 if at_once and is_echo_of(text, self._last_said):
                     self._on_sign(Partial(""))
                     self._ears.listen(self._settings.follow_up_seconds)
                 elif order := find_order(text):
                     self._on_sign(Partial(""))
                     self._obey(order, is_chinese(text))
-                else:
+                elif called:
                     self._ask(text)
+                else:
+                    self._runner.overhear(text, partial(self._follow_up, sign))
+
+    def _follow_up(self, utterance: Utterance, is_for_echo: bool) -> None:
+        if is_for_echo:
+            self._ask(utterance.text)
+            return
+        self._on_sign(Partial(""))
+        self._emit(
+            VoiceNotice(say("zh" if is_chinese(utterance.text) else "en", "voice.not_for_me"))
+        )
+        self._ears.listen(utterance.window_s)
 
     def _draft(self, text: str) -> None:
         """An empty one tells the mind that nothing is coming after all."""

@@ -18,7 +18,8 @@ from lumen_device.screen import TEXT_WIDTH
 from lumen_device.screen.wrap import wrap
 from lumen_host.link import SyncServer
 from lumen_memory.calendars import pending
-from lumen_memory.store import Store, all_turns, bury
+from lumen_memory.forget import erase, plan_for_text
+from lumen_memory.store import Store, all_turns, bury, edit_fact
 from lumen_mind.run import COMMANDS, Mind
 
 MODEL = "smollm2-135m"
@@ -220,3 +221,25 @@ def test_a_terminal_shows_the_oled_and_is_left_as_it_was(home, until):
             echo.kill()
             os.close(ours)
             os.close(theirs)
+
+
+def test_hearing_and_pinyin_follow_the_memory_into_forgetting(board, home, until, monkeypatch):
+    def first_candidate():
+        board.keyboard.press("escape")
+        until(lambda: not echo.console.composing)
+        board.keyboard.type("qiuzhihan")
+        until(lambda: (picker := echo.console.view().picker) and picker.letters == "qiuzhihan")
+        return echo.console.view().picker.candidates[0]
+
+    expected = []
+    monkeypatch.setattr(loop.Voice, "expect", lambda voice, names: expected.append(names))
+    configure(home, "[keys]\npinyin = true\n")
+    with Store(home) as store:
+        edit_fact(store, "Ollie", "的老师", "邱芷涵")
+    with running_on(board, home, MODEL) as echo:
+        until(lambda: expected and first_candidate() == "邱芷涵")
+        assert set(expected[-1]) == {"Ollie", "邱芷涵"}
+        with Store(home) as store:
+            erase(store, plan_for_text(store, "邱芷涵"))
+        until(lambda: first_candidate() != "邱芷涵")
+        until(lambda: expected[-1] == ())

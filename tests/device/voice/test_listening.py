@@ -208,3 +208,13 @@ def test_a_folder_that_holds_no_model_is_named(tmp_path):
         loading.load_recognizer(VoiceSettings(hearing=str(tmp_path)), print)
     with pytest.raises(ModelError, match="no Piper voice"):
         loading.load_voices(VoiceSettings(english_voice=str(tmp_path)), print)
+
+
+def test_known_names_are_heard_until_they_are_dropped(whisper, spoken):
+    sound = spoken("Add a present for Jonty.")
+    try:
+        whisper.expect(["<|endoftext|>", "邱芷涵", "Jontee", *(f"Name{n}" for n in range(300))])
+        assert "Jontee" in whisper.transcribe(sound)
+    finally:
+        whisper.expect([])
+    assert "Jontee" not in whisper.transcribe(sound)

@@ -22,6 +22,7 @@ class PortAudio:
 
     def __init__(self):
         self.plugged, self._listed, self.streams = ["HDMI", "USB Audio (hw:1,0)"], [], {}
+        self.rates, self.deaf, self.dumb = (48000,), [], []
         self.default = SimpleNamespace(device={"input": 0, "output": 0})
         self.InputStream = lambda **options: self._stream("input", **options)
         self.OutputStream = lambda **options: self._stream("output", **options)
@@ -33,11 +34,19 @@ class PortAudio:
         self._listed = list(self.plugged)
 
     def query_devices(self):
-        alike = {"max_input_channels": 2, "max_output_channels": 2, "default_samplerate": 44100.0}
-        return [{"name": name, "index": at, **alike} for at, name in enumerate(self._listed)]
+        return [
+            {
+                "name": name,
+                "index": at,
+                "max_input_channels": 2 * (name not in self.deaf),
+                "max_output_channels": 2 * (name not in self.dumb),
+                "default_samplerate": 44100.0,
+            }
+            for at, name in enumerate(self._listed)
+        ]
 
     def _stream(self, direction, **options):
-        if (options["samplerate"], options["channels"]) != (48000, 2):
+        if options["samplerate"] not in self.rates or options["channels"] != 2:
             raise self.PortAudioError("Invalid sample rate")
         self.streams[direction] = SimpleNamespace(
             **options, start=lambda: None, close=lambda ignore_errors: None
@@ -88,3 +97,35 @@ def test_a_device_is_found_by_name_and_again_after_a_replug(port_audio):
     assert card.mend(idle=False), "a rescan would cut off the speech"
     assert card.mend(idle=True) == []
     assert port_audio.streams["input"].device == 2
+
+
+PI_OUTPUTS = ["bcm2835 Headphones: - (hw:0,0)", "vc4-hdmi: MAI PCM i2s-hifi-0 (hw:1,0)", "default"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "speaker"),
+    [({}, "Jabra"), ({"speaker": "hdmi"}, "vc4"), ({"speaker": "default"}, "default")],
+)
+def test_on_a_pi_a_speakerphone_both_hears_and_speaks(port_audio, settings, speaker):
+    port_audio.plugged = [*PI_OUTPUTS, "Jabra SPEAK 510 USB: Audio (hw:2,0)"]
+    port_audio.deaf, port_audio.default.device = PI_OUTPUTS, {"input": 3, "output": 2}
+    card = SoundCard()
+    card.attach(VoiceSettings(**settings), lambda *heard: None, Playback())
+    assert card.mend(idle=True) == []
+    assert card.speaker.name.startswith(speaker)
+
+
+def test_with_a_mere_microphone_the_default_output_speaks(port_audio):
+    port_audio.plugged = [*PI_OUTPUTS, webcam := "C270: USB Audio (hw:2,0)"]
+    port_audio.deaf, port_audio.dumb = PI_OUTPUTS, [webcam]
+    port_audio.default.device = {"input": 3, "output": 2}
+    card = SoundCard()
+    card.mend(idle=True)
+    assert card.speaker.name.startswith("default")
+
+
+@pytest.mark.parametrize(("rates", "asked"), [((16000, 22050, 48000), 48000), ((16000,), 16000)])
+def test_alsa_is_not_asked_to_resample(port_audio, rates, asked):
+    port_audio.rates = rates
+    SoundCard().mend(idle=True)
+    assert [stream.samplerate for stream in port_audio.streams.values()] == [asked, asked]

@@ -27,6 +27,9 @@ class Rig:
         self.voice = Voice(home, self, self.events.append, sound)
         self.voice.start()
 
+    def overhear(self, text, on_verdict):
+        on_verdict("window" in text)
+
     def interrupt(self, spoken=None):
         if spoken is not None:
             self.cuts.append(spoken)
@@ -78,7 +81,8 @@ def start(home, configure, piper, spoken, until, monkeypatch):
         rig.voice.close()
 
 
-def test_a_turn_is_drafted_spoken_early_and_followed_up(start, spoken, until, words_in):
+def test_a_turn_is_drafted_spoken_early_and_followed_up(start, configure, spoken, until, words_in):
+    configure("follow_up_seconds = 60")
     rig = start()
     rig.sound.say(spoken("Hey Echo, how far is the moon?"))
     until(lambda: rig.said)
@@ -91,6 +95,9 @@ def test_a_turn_is_drafted_spoken_early_and_followed_up(start, spoken, until, wo
     rig.voice.hear(Reply("Very far away, my **friend** 🌙."))
     assert words_in(rig.hear_out()).replace(",", "").strip(".") == "very far away my friend"
 
+    rig.sound.say(spoken("Close the door."))  # which this mind takes for talk in the room
+    until(lambda: "Not kept" in rig.notices[-1])
+    assert rig.drafts[-1] == ""
     rig.sound.say(spoken("Open the window."))
     until(lambda: len(rig.said) == 2)
     assert "window" in rig.said[1]

@@ -64,6 +64,8 @@ def test_the_first_clause_is_ready_before_its_sentence_ends():
     clauses = Clauses("Your spare key hangs in the sh")
     assert clauses.text[slice(*clauses.take())] == "Your spare key hangs"
     assert clauses.take() is None
+    assert pieces("Try a walk by the river.")[0] == "Try a walk"
+    assert pieces("It is about 3 in all.") == ["It is about 3 in all."]
 
 
 def test_a_clause_ends_at_no_decimal_point_or_title():
