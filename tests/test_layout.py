@@ -85,5 +85,5 @@ def test_listing_the_commands_loads_no_model_library(package):
 
 def test_only_the_memory_speaks_sql():
     sql = re.compile(r"store\.(query|stream|value|connection)\b|select_facts")
-    outside = [path for path in PATHS if not {"lumen_memory", "web"} & set(path.parts)]
+    outside = [path for path in PATHS if "lumen_memory" not in path.parts]
     assert [module_of(path) for path in outside if sql.search(path.read_text("utf-8"))] == []

@@ -6,7 +6,7 @@ from lumen_common import lazy_face
 
 if TYPE_CHECKING:
     from lumen_host.link import devices, keys
-    from lumen_host.link.devices import last_sync, sync_all
+    from lumen_host.link.devices import last_failure, last_sync, sync_all, waiting_for
     from lumen_host.link.discovery import Found, discover
     from lumen_host.link.http import JsonHandler, Listener, RefusedError
     from lumen_host.link.keys import Device, pairings
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CODE_LIFETIME_S", "Device", "Found", "JsonHandler", "Listener", "RefusedError", "SyncServer",
-    "devices", "discover", "keys", "last_sync", "pairings", "sync_all",
+    "devices", "discover", "keys", "last_failure", "last_sync", "pairings", "sync_all",
+    "waiting_for",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -1,17 +1,28 @@
 """Pairing with devices, and syncing with those that are paired."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from lumen_common.clock import Clock
+from lumen_common.errors import EchoError
 from lumen_common.settings import SyncSettings
 from lumen_host.link.connection import Connection, split_address
 from lumen_host.link.discovery import discover, is_loopback, machine_name
 from lumen_host.link.keys import Device, pairings, plain_name, save_pairings
 from lumen_host.link.pairing import claim_code, read_code
 from lumen_memory.backup import back_up_if_due
-from lumen_memory.merge import Outcome, Progress, SyncError, UnreachableError, field, synchronize
+from lumen_memory.merge import (
+    Outcome,
+    Progress,
+    SyncError,
+    UnreachableError,
+    field,
+    synchronize,
+    waiting_changes,
+)
 from lumen_memory.store import Store
 
 
@@ -41,8 +52,15 @@ def paired_devices(home: Path) -> list[Device]:
 
 
 def sync_with(store: Store, device: Device, progress: Progress = lambda *_: None) -> Outcome:
-    with _connect(store.home, device) as connection:
-        outcome = synchronize(store, connection.call, progress)
+    try:
+        with _connect(store.home, device) as connection:
+            outcome = synchronize(store, connection.call, progress)
+    except EchoError as error:
+        with suppress(EchoError):  # the cause may be a full disk
+            _keep(store, f"sync_failure:{device.id}", str(error))
+        raise
+    _keep(store, f"sync_failure:{device.id}", None)
+    _keep(store, f"bookmarks:{device.id}", list(outcome.bookmarks))
     outcome.problems += back_up_if_due(store)  # a laptop has no idle time in which to do it
     return outcome
 
@@ -73,6 +91,24 @@ def note_sync(store: Store, device: Device) -> None:
 def last_sync(store: Store, device: Device) -> str | None:
     time: str | None = store.local(f"synced:{device.id}")
     return time
+
+
+def last_failure(store: Store, device: Device) -> str | None:
+    """Why the last sync failed, if it did."""
+    cause: str | None = store.local(f"sync_failure:{device.id}")
+    return cause
+
+
+def waiting_for(store: Store, device: Device) -> Counter[str]:
+    """The changes that the device lacks, by noun. None are counted before its first sync."""
+    bookmarks = store.local(f"bookmarks:{device.id}")
+    return waiting_changes(store, *bookmarks) if bookmarks else Counter()
+
+
+def _keep(store: Store, key: str, value: object) -> None:
+    """A sync that finds nothing new writes nothing."""
+    if store.local(key) != value:
+        store.set_local(key, value)
 
 
 def _first_to_answer(addresses: Iterable[str], device: Device | None = None) -> Connection:

@@ -11,7 +11,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from lumen_common.errors import explained
 from lumen_host.link import JsonHandler, Listener, RefusedError
-from lumen_host.web import actions, views
+from lumen_host.web import finding, forgetting, history, lists, people, plans, syncing
+from lumen_host.web.routes import Route
 from lumen_memory.merge import Message
 from lumen_memory.store import Store
 
@@ -19,7 +20,11 @@ MAX_REQUEST_BYTES = 2**20
 MAX_UPLOAD_BYTES = 8 * 2**30
 _PAGE = {file.name: file for file in files("lumen_host.web").joinpath("page").iterdir()}
 _MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
-_ROUTES = {f"/api/{name}": route for name, route in (views.ROUTES | actions.ROUTES).items()}
+_ROUTES: dict[str, Route] = {
+    f"/api/{name}": route
+    for part in (finding, forgetting, history, lists, people, plans, syncing)
+    for name, route in part.ROUTES.items()
+}
 
 
 class WebServer(Listener):
@@ -86,4 +91,4 @@ class _Handler(JsonHandler):
                     left -= file.write(piece)
             if left:
                 raise RefusedError(HTTPStatus.BAD_REQUEST, "Only part of the file arrived.")
-            return actions.take_file(store, path, options.get("name", "file"), "preview" in options)
+            return history.take_file(store, path, options.get("name", "file"), "preview" in options)

@@ -25,6 +25,7 @@ from lumen_memory.store import (
     CURRENT,
     DOUBT,
     MASK,
+    TITLE_OF_CHAT,
     Document,
     Entry,
     Span,
@@ -38,7 +39,7 @@ from lumen_memory.store import (
 __all__ = ["address_of", "find", "grep"]
 
 # Kinds of record that are not listed.
-_BOOKKEEPING = ("import", "unread_edit", "older_event", "undo", CONFLICT, DOUBT)
+_BOOKKEEPING = ("import", "unread_edit", "older_event", "undo", CONFLICT, DOUBT, TITLE_OF_CHAT)
 _ROOT = ("months", "facts", "documents", "records", "conflicts")
 _ABOUT = {
     "months": "Conversations, by month and week",

@@ -1,5 +1,6 @@
 """Calendar events and reminders, kept as records. Events are read from iCalendar text."""
 
+from lumen_memory.calendars.editing import change_event
 from lumen_memory.calendars.events import (
     EVENT,
     OLDER_EVENT,
@@ -20,7 +21,7 @@ from lumen_memory.calendars.reminders import REMINDER, RUNG, Reminder, cancel, p
 
 __all__ = [
     "EVENT", "MAX_CHARACTERS", "OLDER_EVENT", "REMINDER", "RUNG", "Occurrence", "Reminder", "Tally",
-    "add_event", "cancel", "event_listing", "export_calendar", "import_calendar",
+    "add_event", "cancel", "change_event", "event_listing", "export_calendar", "import_calendar",
     "next_occurrences", "occurrences", "pending", "replace_calendar", "save", "skip_occurrence",
     "take_back_event",
 ]  # fmt: skip

@@ -11,6 +11,7 @@ from lumen_memory.forget.plan import Other, Plan
 from lumen_memory.forget.spans import clauses_around, sentences_around, without
 from lumen_memory.forget.telling import Telling, value_spans
 from lumen_memory.store import (
+    TITLE_OF_CHAT,
     Entry,
     Fact,
     Record,
@@ -40,7 +41,7 @@ class Planner:
             if _gist(fact) in gists and fact.id not in self._core:
                 self._core.add_fact(fact, with_history=False)
         tellings = [Telling(fact) for fact in facts]
-        orders = {record.entry for record in self._records if record.kind != UNDO}
+        orders = {r.entry for r in self._records if r.kind not in (UNDO, TITLE_OF_CHAT)}
         for entry, found in self._said():
             is_source = entry.id in self._core
             quotes = [fact.span for fact in self._facts_of(entry)]

@@ -15,7 +15,16 @@ from lumen_memory.merge.repeats import erasing_repeats
 from lumen_memory.merge.rows import Row, RowChecker
 from lumen_memory.merge.skills import adopt_skill, pack_skill
 from lumen_memory.merge.vectors import VECTORS, adopt_vectors, pack_vectors
-from lumen_memory.store import CONFLICT, DOUBT, MASK, SYNCED, WITHDRAWN, Store, in_bulk
+from lumen_memory.store import (
+    CONFLICT,
+    DOUBT,
+    MASK,
+    SYNCED,
+    TITLE_OF_CHAT,
+    WITHDRAWN,
+    Store,
+    in_bulk,
+)
 
 # Small enough that a running Echo never waits long for the write lock.
 BATCH_CHANGES = 2500
@@ -145,7 +154,8 @@ def _take_rows(
 
 def _noun(table: str, row: Row) -> str | None:
     if table == "records":
-        return None if row["kind"] in (CONFLICT, DOUBT) else str(row["kind"]).replace("_", " ")
+        kind = str(row["kind"])
+        return None if kind in (CONFLICT, DOUBT, TITLE_OF_CHAT) else kind.replace("_", " ")
     if table == "entries":
         return "turn" if row["kind"] == "turn" and row["text"].strip(MASK) else None
     return _NOUNS[table]

@@ -11,25 +11,11 @@ from typing import Any
 from lumen_common.text import folded
 from lumen_memory.merge.journal import Reader, unread_rows
 from lumen_memory.merge.rows import Row
-from lumen_memory.profile import MOSTLY_ONE_VALUE, ONE_VALUE, ONE_VALUE_A_KEY
+from lumen_memory.profile import MOSTLY_ONE_VALUE, ONE_VALUE, ONE_VALUE_A_KEY, attribute_named
 from lumen_memory.store import FACT, Store, conflict_id, keep_loser
 
-# Other relations that Echo has filed and shown a topic under.
-_WORDINGS = {
-    "name": ("名字",),
-    "age": ("年龄",),
-    "birthday": ("生日",),
-    "home": ("lives in", "住在"),
-    "employer": ("works for", "就职于"),
-    "job": ("works as", "职业"),
-    "school": ("studies at", "就读于"),
-}
-_TOPIC_OF = {
-    relation: topic
-    for topic in (*ONE_VALUE, *MOSTLY_ONE_VALUE)
-    if topic != "vehicle"  # an edit about a car is no rival to a bicycle
-    for relation in (topic, *_WORDINGS.get(topic, ()))
-}
+# An edit about a car is no rival to a bicycle.
+_ONE_AT_A_TIME = {*ONE_VALUE, *MOSTLY_ONE_VALUE} - {"vehicle"}
 
 
 def settle_facts(store: Store, added: Sequence[Row], sender: Reader) -> None:
@@ -97,8 +83,8 @@ def _are_rivals(one: Row, other: Row) -> bool:
     if one["subject"] != other["subject"] or one["thread"] == other["thread"]:
         return False
     first, second = folded(one["relation"]), folded(other["relation"])
-    if first in _TOPIC_OF:
-        is_one = _TOPIC_OF[first] == _TOPIC_OF.get(second)
+    if (attribute := attribute_named(first)) in _ONE_AT_A_TIME:
+        is_one = attribute == attribute_named(second)
     else:
         topic = one["topic"] or other["topic"]
         is_one = first == second != topic and topic in ONE_VALUE_A_KEY

@@ -19,6 +19,7 @@ from lumen_memory.store import (
     DOUBT,
     IDENTITY,
     INSTRUCTION,
+    TITLE_OF_CHAT,
     Lineage,
     Store,
     Version,
@@ -30,7 +31,7 @@ from lumen_memory.store import (
 
 WITH_LINEAGE = ("cards", "records")
 # Kinds of record, and keys of their data, that Echo keeps for itself.
-_OWN_KINDS = (CONFLICT, "import", "older_event", "undo", DOUBT)
+_OWN_KINDS = (CONFLICT, "import", "older_event", "undo", DOUBT, TITLE_OF_CHAT)
 _OWN_KEYS = ("advanced", "batch", "calendar", "digest", "earlier")
 
 

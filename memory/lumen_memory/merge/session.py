@@ -30,6 +30,8 @@ class Outcome:
     sent: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)  # in plain words, each given once
+    # Where the other copy has read this one's journal to, and this one the other's.
+    bookmarks: tuple[str | None, str | None] = (None, None)
 
     def summary(self) -> str:
         parts = [
@@ -70,6 +72,7 @@ def synchronize(store: Store, call: Call, progress: Progress = lambda *_: None) 
                 break
     finally:
         scrub(store)
+    outcome.bookmarks = ours, theirs
     outcome.problems += refresh_mirror(store)
     outcome.conflicts = [report(store, conflict) for conflict in take_untold(store)]
     return outcome

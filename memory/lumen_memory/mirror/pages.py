@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from lumen_common.errors import EchoError, InputError
 from lumen_common.text import digest
 from lumen_memory.mirror.markup import Block, escaped, one_line, split_marks, unescaped
+from lumen_memory.profile import end_fact, write_fact
 from lumen_memory.store import (
     IDENTITY,
     IDENTITY_KEYS,
@@ -21,13 +22,12 @@ from lumen_memory.store import (
     address_of,
     current_facts,
     edit_card,
-    edit_fact,
+    get_fact,
     get_record,
     identity,
     list_records,
     put_record,
     remove_record,
-    retire_fact,
     set_identity,
     storable,
 )
@@ -209,10 +209,12 @@ class ProfilePage(Page):
             subject = fact.subject
         elif subject.casefold() in ("you", "me", USER, "我", "你"):
             subject = USER
-        edit_fact(self.store, subject, relation, value, fact)
+        write_fact(self.store, subject, relation, value, fact, beside=True)
 
     def remove(self, item: Item) -> None:
-        retire_fact(self.store, item.held)
+        fact = get_fact(self.store, item.held.id)
+        if fact and fact.current:  # a new line of the same save may have replaced it
+            end_fact(self.store, fact)
 
 
 def _heading(fact: Fact) -> str:

@@ -1,8 +1,9 @@
 """What is known of each attribute, and how a fact's relation records its key and its state."""
 
+from itertools import chain
 from typing import Literal
 
-from lumen_common.text import content_words
+from lumen_common.text import content_words, folded
 from lumen_memory.store import Claim
 
 State = Literal["now", "past", "end", "not", "soon", "wrong", "fix"]
@@ -30,6 +31,24 @@ _STATES: dict[State, str] = {
     "end": "no longer ", "not": "not ", "wrong": "not ", "past": "former ", "soon": "upcoming ",
 }  # fmt: skip
 _NAMED_BY_KEY = ("contact", "code", "detail")
+# The relations that earlier releases filed and showed some attributes under.
+_OLD_RELATIONS = {
+    "名字": "name", "年龄": "age", "生日": "birthday", "lives in": "home", "住在": "home",
+    "works for": "employer", "就职于": "employer", "works as": "job", "职业": "job",
+    "studies at": "school", "就读于": "school",
+}  # fmt: skip
+_ALL = frozenset(chain(ONE_VALUE, MOSTLY_ONE_VALUE, *_KINDRED))
+
+
+def attribute_named(relation: str) -> str:
+    """The attribute of a relation that was written by hand, or nothing: `code` for "gate code"."""
+    words = folded(relation).split()
+    whole = " ".join(words)
+    if (known := (_OLD_RELATIONS | _ATTRIBUTES).get(whole, whole)) in _ALL:
+        return known
+    if words[:1] == ["favourite"]:
+        return "favourite"
+    return words[-1] if words and words[-1] in ONE_VALUE_A_KEY else ""
 
 
 def topic_of(attribute: str) -> str:
@@ -60,12 +79,14 @@ def state_of(fact: Claim) -> State:
 
 def key_of(fact: Claim) -> frozenset[str]:
     """The words that say what the value belongs to. A fact written by hand has them too."""
-    attribute, words = (
-        attribute_of(fact),
-        fact.relation.removeprefix(_STATES.get(state_of(fact), "")),
-    )
+    return frozenset(content_words(key_words(fact)))
+
+
+def key_words(fact: Claim) -> str:
+    attribute = attribute_of(fact)
+    words = fact.relation.removeprefix(_STATES.get(state_of(fact), ""))
     if attribute in (*ONE_VALUE, *MOSTLY_ONE_VALUE):
-        return frozenset()
+        return ""
     if attribute not in _NAMED_BY_KEY or words == attribute:
-        words = " ".join(w for w in words.split() if w not in (attribute, *DEPENDENT))
-    return frozenset(content_words(words))
+        return " ".join(w for w in words.split() if w not in (attribute, *DEPENDENT))
+    return words

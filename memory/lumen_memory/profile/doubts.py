@@ -3,9 +3,9 @@
 The mark is a record beside the fact, since a copy of format 1 refuses a fact with a new column.
 """
 
-import hashlib
 from collections.abc import Iterable
 
+from lumen_common.text import digest
 from lumen_memory.store import (
     DOUBT,
     Fact,
@@ -53,4 +53,4 @@ def drop_fact(store: Store, fact: Fact) -> None:
 
 def _new_thread(dropped: Fact, moved: Fact) -> str:
     """The same on every copy that drops the fact."""
-    return hashlib.sha256(f"dropped {dropped.id} {moved.id}".encode()).hexdigest()[:32]
+    return digest(f"dropped {dropped.id} {moved.id}")

@@ -1,12 +1,13 @@
 """The people and pets that facts are about: "my son", "Ollie" and 儿子 are one."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from lumen_common import Language, Tie, say, ties, word_class
 from lumen_common.text import folded, is_han, units
-from lumen_memory.store import USER, Store, fact_names, subjects
+from lumen_memory.store import USER, Store, fact_names, facts_on, subjects
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class Being:
     def subject(self) -> str:
         return self.subjects[0]
 
+    @property
+    def is_pet(self) -> bool:
+        return any("pet" in (link.name, *link.broader) for link in links(self.tie)[-1:])
+
     def label(self, language: Language, *, named: bool = True) -> str:
         """As Echo speaks of it: "your son Ollie"."""
         if self.subject == USER:
@@ -30,21 +35,23 @@ class Being:
 
 
 ME = Being((USER,))
+ALIAS = "alias"  # the topic of a fact whose subject is the same being as its value
 
 
 class People:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._known: tuple[object, list[Being]] = (None, [])
+        self._merged: list[Being] = []  # each as it was before the user made one of two
 
     def all(self) -> list[Being]:
         """All but the user."""
         if self._known[0] != (version := self._store.local("facts_changed")):
-            self._known = (version, self._gather())
+            self._known = (version, self._merge(self._gather()))
         return self._known[1]
 
     def wipe(self) -> None:
-        self._known = (None, [])
+        self._known, self._merged = (None, []), []
         links.cache_clear()
 
     def of(self, subject: str) -> Being:
@@ -58,8 +65,8 @@ class People:
         words = bare(words)
         if folded(words) in word_class("myself"):
             return [ME]
-        wanted, everyone = links(words), self.all()
-        return (
+        wanted, everyone = links(words), [*self.all(), *self._merged]
+        return self._wholes(
             [being for being in everyone if is_name_of(words, being.name)]
             or [being for being in everyone if being.tie and links(being.tie) == wanted]
             or [being for being in everyone if _are_kindred(links(being.tie), wanted)]
@@ -75,12 +82,30 @@ class People:
     def named_in(self, text: str) -> list[Being]:
         said = [unit.removesuffix("'s") for unit in units(text)]
         words = f" {' '.join(said)} {' '.join(unit.removesuffix('s') for unit in said)} "
-        return [
+        return self._wholes(
             being
-            for being in self.all()
+            for being in (*self.all(), *self._merged)
             if (name := " ".join(units(being.name)))
             and (name if is_han(name) and len(name) > 1 else f" {name} ") in words
-        ]
+        )
+
+    def _wholes(self, beings: Iterable[Being]) -> list[Being]:
+        wholes = (self.of(b.subject) if b in self._merged else b for b in beings)
+        return list(dict.fromkeys(wholes))
+
+    def _merge(self, beings: list[Being]) -> list[Being]:
+        self._merged = []
+        for alias in facts_on(self._store, None, [ALIAS], newest=-1):
+            keeper, other = (
+                next((being for being in beings if subject in being.subjects), None)
+                for subject in (alias.value, alias.subject)
+            )
+            if keeper and other and keeper != other:
+                self._merged += [keeper, other]
+                both = (*keeper.subjects, *other.subjects)
+                whole = Being(both, keeper.tie or other.tie, keeper.name or other.name)
+                beings = [whole if b == keeper else b for b in beings if b != other]
+        return beings
 
     def _gather(self) -> list[Being]:
         names = defaultdict(list)  # the current one last

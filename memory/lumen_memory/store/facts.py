@@ -6,7 +6,7 @@ history; the stamp breaks a tie, so every replica picks the same one.
 
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any, Literal, Self
 
@@ -166,6 +166,13 @@ def amend_fact(store: Store, fact: Fact, **columns: str | int | None) -> None:
             store.put("facts", {**row, **columns})
 
 
+def fold_into(store: Store, keeper: Fact, other: Fact) -> None:
+    """Makes `other`, with its own history, part of the keeper's history."""
+    lowest = history(store, keeper)[0].version
+    for step, version in enumerate(reversed(history(store, other)), 1):
+        amend_fact(store, version, thread=keeper.thread, version=lowest - step)
+
+
 def retire_fact(store: Store, fact: Fact, identity: str | None = None) -> None:
     """Makes every version of the fact history, with no new value in their place.
 
@@ -192,14 +199,25 @@ def plain_claim(subject: str, relation: str, value: str, topic: str = "") -> Cla
 
 
 def edit_fact(
-    store: Store, subject: str, relation: str, value: str, old: Fact | None = None
+    store: Store,
+    subject: str,
+    relation: str,
+    value: str,
+    old: Fact | None = None,
+    *,
+    topic: str = "",
+    statement: str = "",
 ) -> Fact:
-    """A fact that the user wrote or changed by hand. It supersedes `old`."""
-    same_kind = old and (old.subject, old.relation) == (subject, relation)
-    claim = plain_claim(subject, relation, value, old.topic if old and same_kind else "")
-    if old and same_kind and old.statement.count(old.value) == 1:
-        reworded = old.statement.replace(old.value, claim.value)
-        claim = Claim(subject, relation, claim.value, reworded, claim.topic)
+    """Stores a fact that the user wrote by hand, superseding `old`.
+
+    A new value keeps the old topic, and the old wording unless there is a `statement`.
+    """
+    claim = plain_claim(subject, relation, value, topic)
+    claim = replace(claim, statement=statement or claim.statement)
+    if old and (old.subject, old.relation) == (subject, relation):
+        claim = replace(claim, topic=old.topic or topic)
+        if not statement and old.statement.count(old.value) == 1:
+            claim = replace(claim, statement=old.statement.replace(old.value, claim.value))
     with store.transaction():
         source = append(
             store, FACT_SOURCES, None, "user", f"{subject} {relation} {value}", kind="note"

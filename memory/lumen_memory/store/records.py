@@ -14,6 +14,8 @@ IDENTITY_KEYS = ("name", "creator", "place", "address_as")
 INSTRUCTION = "instruction"  # {"text": the user's words}
 LIST_ITEM = "list_item"  # {"list": its folded name, "text": …}
 NOTE = "note"  # {"text": the user's words}
+# An imported chat's: {"id": its conversation, "title": …, "origin": the assistant's name}
+TITLE_OF_CHAT = "chat_title"
 DOUBT = "doubt"  # Echo is unsure of a fact: see `profile/doubts.py`
 CONFLICT = "conflict"  # a version that lost in a sync: see `losers.py`
 

@@ -14,7 +14,15 @@ from lumen_common.errors import NotFoundError
 from lumen_common.text import counted
 from lumen_memory.calendars import EVENT, OLDER_EVENT, take_back_event
 from lumen_memory.forget import scrub
-from lumen_memory.store import SCRUB_DUE, Store, get_record, list_records, put_record, remove_record
+from lumen_memory.store import (
+    SCRUB_DUE,
+    TITLE_OF_CHAT,
+    Store,
+    get_record,
+    list_records,
+    put_record,
+    remove_record,
+)
 from lumen_memory.transfer.generations import withdraw
 from lumen_memory.transfer.holdings import IMPORT, batch_of, holders
 
@@ -96,6 +104,10 @@ def undo_import(store: Store, batch: str) -> Undone:
                 withdraw(store, member.id)
             elif event := get_record(store, member.id):
                 take_back_event(store, event)
+        gone = {member.id for member in going}
+        for title in list_records(store, TITLE_OF_CHAT):
+            if title.entry in gone:
+                remove_record(store, title)
         for record in list_records(store, IMPORT):
             if batch_of(record) == batch:
                 remove_record(store, record)

@@ -6,8 +6,9 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
+from lumen_common.text import shortened
 from lumen_memory.store import new_id, storable
-from lumen_memory.transfer.items import Item, LeftOut, Remark, Turn, each_record
+from lumen_memory.transfer.items import Chat, Item, LeftOut, Remark, Turn, each_record
 from lumen_memory.transfer.source import Source
 from lumen_memory.transfer.times import local_time
 from lumen_memory.transfer.transcript import ROLES, json_object
@@ -30,6 +31,11 @@ def _turn(role: Any, text: str, at: Any, conversation: str, identity: Any) -> It
     yield Turn(
         ROLES[role], storable(text), local_time(at), None, conversation, source_id, shared=True
     )
+
+
+def _chat(conversation: str, title: Any, assistant: str) -> Chat:
+    words = shortened(storable(title[:1000]), 200) if isinstance(title, str) else ""
+    return Chat(conversation, words, assistant)
 
 
 def _text_of(content: Any) -> str:
@@ -68,6 +74,7 @@ def read_chatgpt(conversation: Json) -> Iterator[Item]:
         ordered = (key for key in reversed(nodes) if key in leaves)
         leaf = max(ordered, key=lambda key: _created(nodes[key]) or 0, default=None)
     key, at = new_id(), conversation.get("create_time") or conversation.get("update_time")
+    yield _chat(key, conversation.get("title"), "ChatGPT")
     branch = _path_to(leaf, parents)
     others = nodes.keys() - set(branch)
     yield LeftOut(_OTHER_BRANCH, sum(bool(nodes[each].get("message")) for each in others))
@@ -127,6 +134,7 @@ def read_claude(conversation: Json) -> Iterator[Item]:
 
     messages = list(conversation["chat_messages"] or [])
     branch = _claude_branch(messages, conversation.get("current_leaf_message_uuid"))
+    yield _chat(key, conversation.get("name"), "Claude")
     yield LeftOut(_OTHER_BRANCH, len(messages) - len(branch))
     yield from each_record(((f"message {n + 1}", messages[n]) for n in branch), read)
 
@@ -179,4 +187,5 @@ def read_pi(source: Source) -> Iterator[Item]:
             yield from _turn(message["role"], _text_of(content), at, "", entry.get("id"))
             yield from _other_blocks(content)
 
+    yield Chat("", "", "pi")
     yield from each_record(source.lines(), read)

@@ -29,6 +29,7 @@ from lumen_memory.transfer.holdings import Holdings
 from lumen_memory.transfer.items import (
     ArchivedRow,
     Calendar,
+    Chat,
     FactRow,
     Item,
     LeftOut,
@@ -172,6 +173,8 @@ class _Writer:
         match item:
             case None:
                 self._turns.next_file()
+            case Chat():
+                self._turns.expect(item)
             case Turn() if self._turns.write(item):
                 self._added("turn", f"{item.at:%Y-%m-%d} {item.speaker or item.role}: {item.text}")
             case Text() if self._documents.write(item):

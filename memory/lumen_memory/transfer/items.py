@@ -29,6 +29,15 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class Chat:
+    """Comes before the turns of another assistant's conversation."""
+
+    conversation: str
+    title: str
+    assistant: str
+
+
+@dataclass(frozen=True)
 class Text:
     name: str
     title: str
@@ -80,7 +89,7 @@ class LeftOut:
     count: int = 1
 
 
-Item = Turn | Text | FactRow | Calendar | ArchivedRow | Skipped | Remark | LeftOut
+Item = Turn | Chat | Text | FactRow | Calendar | ArchivedRow | Skipped | Remark | LeftOut
 
 
 @dataclass

@@ -6,18 +6,21 @@ from typing import Any, NamedTuple
 
 from lumen_common.text import digest
 from lumen_memory.store import (
+    TITLE_OF_CHAT,
     Span,
     Store,
     bury,
     entry_id,
+    is_buried,
     masked,
     may_be_same,
     next_id,
+    put_record,
     without_codes,
 )
-from lumen_memory.transfer.generations import is_taken, standing
+from lumen_memory.transfer.generations import first_generation, is_taken, standing
 from lumen_memory.transfer.holdings import Holdings
-from lumen_memory.transfer.items import Report, Turn
+from lumen_memory.transfer.items import Chat, Report, Turn
 
 PAUSE = timedelta(minutes=30)  # ends a conversation that the file does not name
 
@@ -35,9 +38,14 @@ class TurnWriter:
         self._repeats: Counter[str] = Counter()
         self._rows: dict[str, dict[str, Any]] = {}
         self._to_bury: list[tuple[str, Span]] = []
+        self._chats: dict[str | None, Chat] = {}  # whose first turn is yet to come
+
+    def expect(self, chat: Chat) -> None:
+        self._chats[chat.conversation] = chat
 
     def write(self, turn: Turn) -> bool:
         """Whether the turn is new. Call it in a transaction, and `flush` before that ends."""
+        chat = self._chats.pop(turn.conversation, None)
         found = standing(self._store, turn.entry or self._identify(turn))
         stored = self._store.query(
             "select conversation, parent, batch from entries where id = ?", [found.id]
@@ -73,7 +81,16 @@ class TurnWriter:
             "data": "{}",
         }
         self._to_bury += [(found.id, span) for span in spans]
+        if chat and not spans and not self._dry_run:
+            self._keep_title(chat, conversation, found.id)
         return True
+
+    def _keep_title(self, chat: Chat, conversation: str, first_turn: str) -> None:
+        """As a record of the first turn, where forgetting finds it. No import brings it back."""
+        identity = f"{TITLE_OF_CHAT}:{digest(first_generation(first_turn))}"
+        if not is_buried(self._store, identity):
+            data = {"id": conversation, "title": chat.title, "origin": chat.assistant}
+            put_record(self._store, TITLE_OF_CHAT, data, identity=identity, entry=first_turn)
 
     def flush(self) -> None:
         rows, to_bury = list(self._rows.values()), self._to_bury
@@ -92,6 +109,7 @@ class TurnWriter:
 
     def next_file(self) -> None:
         self._leaves.clear()
+        self._chats.clear()
         self._repeats.clear()
 
     def _identify(self, turn: Turn) -> str:

@@ -25,14 +25,13 @@ from lumen_memory.store import (
     Fact,
     Store,
     add_fact,
-    amend_fact,
     ancestry,
     facts_from,
     facts_on,
+    fold_into,
     get_entry,
     get_fact,
     graves,
-    history,
     likely_duplicates,
     mark_learned,
     unlearned,
@@ -122,7 +121,7 @@ class Learner:
         for other in facts_from(self._store, ended.entry):
             depends = attribute_of(other) in DEPENDENT and attribute_of(ended) not in DEPENDENT
             if other.current and other.span == ended.span and depends:
-                self._fold_into(change, other)
+                fold_into(self._store, change, other)
 
     def merge_duplicates(self) -> None:
         """Two copies of the memory can each learn the same thing before they sync."""
@@ -130,7 +129,7 @@ class Learner:
             with self._store.transaction():
                 for other in others:
                     if repeats(other, [first]) and not other.pinned:
-                        self._fold_into(first, other)
+                        fold_into(self._store, first, other)
 
     def _reading(self, entry: Entry) -> Reading:
         return self._reader.read(entry.text, context_for(self._store, entry, entry.text))
@@ -193,7 +192,7 @@ class Learner:
                 before=newer[-1] if newer else None,
             )  # fmt: skip
             for rival in [] if newer else rivals[:-1]:
-                self._fold_into(fact, rival)
+                fold_into(self._store, fact, rival)
             if telling.confidence < _SURE and not newer:
                 mark_unsure(store, fact, rivals)
         return fact
@@ -239,12 +238,6 @@ class Learner:
         found += facts_on(self._store, subjects, topics, newest=30)
         theirs = {fact.id: fact for fact in found if fact.subject in subjects}
         return sorted(theirs.values(), key=lambda fact: (fact.said_at, fact.span))
-
-    def _fold_into(self, keeper: Fact, other: Fact) -> None:
-        """Makes `other`, with its own history, part of the keeper's history."""
-        lowest = history(self._store, keeper)[0].version
-        for step, version in enumerate(reversed(history(self._store, other)), 1):
-            amend_fact(self._store, version, thread=keeper.thread, version=lowest - step)
 
 
 def _outranks(fact: Fact, entry: Entry) -> bool:

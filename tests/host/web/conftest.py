@@ -1,15 +1,19 @@
 import os
 import shutil
 from contextlib import closing
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from lumen_common.clock import Clock
+from lumen_host.link import SyncServer
+from lumen_host.link.devices import pair
 from lumen_host.web import WebServer
+from lumen_memory.profile import topic_of
 from lumen_memory.store import INSTRUCTION, Claim, Store, add_fact, append, put_record
 
+DESKTOP = {"width": 1280, "height": 800}
 # An invented life: when, what was said and answered, and the facts as (subject, relation, value).
 LIFE = {
     "2027-04-03T09:10": [
@@ -54,6 +58,54 @@ def life(home):
         put_record(store, INSTRUCTION, {"text": "Use metric units."})
 
 
+CROWD = """son/Ollie daughter/Zoë wife/Marguerite mother/Bernadette father/Tadeusz sister/Rozalia
+    brother/Rowan niece/Ada uncle/Ivo boss/Priyanka dentist/Okonkwo neighbour/Hal landlord/Dimitri
+    cousin/Siobhán coach/Yusuf dog/Fennel cat/Gertie 外婆/陈秀兰 同事/王小明""".split()
+TRAITS = {
+    "age": ("{} is {}.", "9|34|61|47"),
+    "birthday": ("{}'s birthday is {}, don't let me forget.", "9 October|2 March|30 June"),
+    "home": ("{} lives in {} these days.", "Ghent|Tenby|a flat above the bakery in Alnwick"),
+    "job": ("{} works as {}.", "a bookbinder|a night porter|a marine surveyor|a florist"),
+    "allergy": ("{} is allergic to {}, by the way.", "celery|penicillin|wasp stings"),
+    "medicine": ("{} takes {} every morning.", "thyroxine|an antihistamine"),
+    "hobby": ("{} has taken up {}.", "the cello|sea swimming|restoring old radios|chess"),
+    "like": ("{} loves {}.", "thunderstorms|rhubarb crumble|桂花乌龙"),
+    "dislike": ("{} can't stand {}.", "escalators|coriander|small talk"),
+    "favourite book": ("{}'s favourite book is {}.", "Middlemarch|The Hobbit"),
+    "vehicle": ("{} gets about in {}.", "a green Fiat|a cargo bike"),
+    "phone": ("{}'s number is {}.", "07700 900123|07700 900456"),
+    "plan": ("{} wants to {} next spring.", "walk the coast path|repaint the kitchen"),
+    "did": ("{} {} on Sunday.", "ran a half marathon|won the pub quiz|fixed the gate"),
+}
+TOPICS = {"favourite book": "favourite", "phone": "contact"}
+
+
+@pytest.fixture
+def crowd(store):
+    """300 facts of 20 people, the user among them, told over 20 months."""
+    with store.transaction():
+        for n, (tie, name) in enumerate(each.split("/") for each in ("user/Nora", *CROWD)):
+            store.clock = Clock(datetime(2025, 10, 15, 9).astimezone() + timedelta(days=30 * n))
+            told = {"name": (f"{name} is my {tie}." if n else "I'm Nora.", name)}
+            for relation, (words, values) in TRAITS.items():
+                value = (each := values.split("|"))[n % len(each)]
+                told[relation] = words.format(name, value), value
+            for relation, (said, value) in told.items():
+                topic = TOPICS.get(relation) or topic_of(relation)
+                turn = append(store, f"talk {n}", None, "user", said)
+                add_fact(store, Claim(tie, relation, value, said, topic), turn)
+
+
+@pytest.fixture
+def device(home, tmp_path, monkeypatch):
+    """The sync server of a paired Echo."""
+    monkeypatch.setattr("socket.gethostname", lambda: "desk-echo")
+    (tmp_path / "device").mkdir()
+    with closing(SyncServer(tmp_path / "device", "127.0.0.1", 0)) as server:
+        pair(home, [server.url], server.offer_code())
+        yield server
+
+
 @pytest.fixture
 def web(home):
     with closing(WebServer(home)) as server:
@@ -75,7 +127,7 @@ def browser():
 def page(browser, web):
     """Fails the test if the page throws, breaks its own policy, or asks for anything elsewhere."""
     faults, origin = [], web.url.partition("#")[0]
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+    with browser.new_context(viewport=DESKTOP, reduced_motion="reduce") as context:
         opened = context.new_page()
         opened.on("pageerror", lambda error: faults.append(error))
         opened.on("console", lambda line: "Policy" in line.text and faults.append(line.text))

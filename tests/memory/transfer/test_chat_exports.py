@@ -3,8 +3,9 @@ import zipfile
 
 import pytest
 
+from lumen_memory.forget import erase, plan_for_text
 from lumen_memory.store import all_turns, current_facts
-from lumen_memory.transfer import import_file
+from lumen_memory.transfer import import_file, undo_import
 
 START = 1_760_000_000
 
@@ -168,3 +169,15 @@ def test_what_mem0_wrote_is_a_document_and_not_the_users_words(store, bring, wra
 def test_an_unusable_file_names_the_cause(bring, name, content, cause):
     report = bring(name, content)
     assert cause in report.error and report.batch is None
+
+
+def test_a_forgotten_title_is_gone_and_no_import_brings_it_back(store, tmp_path, files_holding):
+    chat = {"name": "Zugzwang help", "created_at": "2020-01-01T08:00Z"}
+    path = tmp_path / "conversations.json"
+    path.write_text(json.dumps([chat | {"chat_messages": [{"sender": "human", "text": "I row."}]}]))
+    batch = import_file(store, path).batch
+    assert files_holding("Zugzwang")
+    erase(store, plan_for_text(store, "Zugzwang"))
+    undo_import(store, batch)
+    assert import_file(store, path).added["turn"] == 1
+    assert files_holding("Zugzwang") == []

@@ -4,7 +4,7 @@ import { toast } from "./dom.js";
 export function keepKey() {
   if (!location.hash.startsWith("#key=")) return;
   localStorage.setItem("key", location.hash.slice("#key=".length));
-  history.replaceState(null, "", "#profile");
+  history.replaceState(null, "", "#people");
 }
 
 async function post(path, body) {
@@ -29,3 +29,9 @@ export function upload(file, preview) {
 
 /** Has the current view drawn again. */
 export const changed = () => dispatchEvent(new Event("memorychange"));
+
+/** Makes a change that needs no form. */
+export async function change(name, message) {
+  await ask(name, message);
+  changed();
+}

@@ -1,15 +1,16 @@
 import { ask } from "./api.js";
-import { forget, openDialog } from "./dialogs.js";
+import { openDialog } from "./dialogs.js";
 import { CLOCK, button, h, when } from "./dom.js";
+import { forget } from "./forget.js";
 
 export async function openConversation(id, focus) {
-  const { dialog, show } = openDialog(".drawer", "Conversation");
+  const { close, show } = openDialog(".drawer", "Conversation");
 
-  async function load(place) {
-    const { turns, earlier, later } = await ask("conversation", { id, ...place });
-    if (!turns.length) return dialog.close();
+  async function load(place, stay = false) {
+    const { title, turns, earlier, later } = await ask("conversation", { id, ...place });
+    if (!turns.length) return close();
     const step = (label, start) => start !== null && button(".wide", label, () => load({ start }));
-    const erase = (turn) => async () => (await forget({ turn: turn.id })) && load(place);
+    const erase = (turn) => async () => (await forget({ turn: turn.id })) && load(place, true);
     const bubble = (turn) =>
       h(
         turn.role === "user" ? "li.mine" : "li",
@@ -17,21 +18,22 @@ export async function openConversation(id, focus) {
         h("p", turn.text),
         h(
           "div.byline",
-          `${turn.speaker ?? (turn.role === "user" ? "You" : "Echo")} · ${when(turn.at, CLOCK)}`,
+          `${turn.speaker} · ${when(turn.at, CLOCK)}`,
           button(".link", "Forget", erase(turn)),
         ),
       );
-    const title = h("h2", { tabindex: -1 }, when(turns[0].at, { dateStyle: "full" }));
+    const day = when(turns[0].at, { dateStyle: "full" });
+    const head = h("h2", { tabindex: -1 }, title || day);
     const talk = h("ol.talk", turns.map(bubble));
     show(
-      h("p.eyebrow", "Conversation"),
-      title,
+      h("p.eyebrow", title ? day : "Conversation"),
+      head,
       step("Earlier", earlier),
       talk,
       step("Later", later),
     );
-    title.focus();
-    talk.querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
+    head.focus({ preventScroll: stay });
+    if (!stay) talk.querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
   }
 
   await load({ focus });

@@ -1,33 +1,59 @@
-import { ask, changed } from "./api.js";
-import { button, fill, h, toast } from "./dom.js";
+import { changed } from "./api.js";
+import { button, fill, h } from "./dom.js";
+import { closed, opened } from "./places.js";
 
 /** A modal that leaves the page when it closes, so that no forgotten word lingers in it. */
 export function openDialog(classes, label, ...content) {
-  const close = () => dialog.remove();
-  const dismiss = ({ target }) => target === dialog && dialog.close();
+  const opener = document.activeElement.dataset.key;
   const body = h("div.body", content);
-  const cross = button(".icon.close", "×", () => dialog.close(), { "aria-label": "Close" });
-  const dialog = h(
-    `dialog${classes}`,
-    { "aria-label": label, close, mousedown: dismiss },
-    body,
-    cross,
-  );
+  const self = {
+    show: (...parts) => fill(body, parts),
+    holdsTyping: () => false,
+    leave: () => self.close(),
+    closing: () => {},
+    close() {
+      if (!dialog.isConnected) return;
+      dialog.close();
+      dialog.remove();
+      closed(self);
+      // The view may have been drawn anew meanwhile.
+      const again = opener && document.querySelector(`[data-key="${CSS.escape(opener)}"]`);
+      if (again) again.focus({ preventScroll: true });
+      self.closing();
+    },
+  };
+  const events = {
+    close: self.close,
+    cancel: (event) => (event.preventDefault(), self.leave()),
+    mousedown(event) {
+      const { left, right, top, bottom } = dialog.getBoundingClientRect();
+      if (event.target !== dialog) return;
+      if (event.x >= left && event.x <= right && event.y >= top && event.y <= bottom) return;
+      event.preventDefault(); // the focus stays where it is
+      if (!self.holdsTyping()) self.close();
+    },
+  };
+  const cross = button(".icon.close", "×", () => self.leave(), { "aria-label": "Close" });
+  const dialog = h(`dialog${classes}`, { "aria-label": label }, events, body, cross);
   document.body.append(dialog);
   dialog.showModal();
-  return { dialog, show: (...parts) => fill(body, parts) };
+  opened(self);
+  return self;
 }
 
-/** Resolves to `{result}` once `work` has succeeded, or to null if the person backs out. */
-export function form(title, content, verb, work, classes = ".primary") {
+/**
+ * Resolves to `{result}` once `work` has succeeded, or to null if the person backs out.
+ * `work` is given the fields. `other` is a second way out, as `[label, work]`.
+ */
+export function form(title, content, verb, work, { classes = ".primary", other } = {}) {
   return new Promise((resolve) => {
     const problem = h("p.problem", { role: "alert" });
     const go = h(`button${classes}`, verb);
-    async function submit(event) {
-      event.preventDefault();
+    const entries = () => [...new FormData(fields)];
+    async function finish(chosen) {
       go.disabled = true;
       try {
-        resolve({ result: await work(Object.fromEntries(new FormData(event.target))) });
+        resolve({ result: await chosen(Object.fromEntries(entries())) });
         dialog.close();
         changed();
       } catch (error) {
@@ -37,66 +63,47 @@ export function form(title, content, verb, work, classes = ".primary") {
     }
     const buttons = h(
       "div.buttons",
+      other && button(".wary.apart", other[0], () => finish(other[1])),
       button("", "Cancel", () => dialog.close()),
       go,
     );
+    const submit = (event) => (event.preventDefault(), finish(work));
     const fields = h("form", { submit }, h("h2", title), content, problem, buttons);
-    const { dialog } = openDialog(".box", title, fields);
-    dialog.addEventListener("close", () => resolve(null));
+    const dialog = openDialog(".box", title, fields);
+    fields.querySelector("input[autofocus]")?.select();
+    const untouched = JSON.stringify(entries());
+    let warnedAt = null;
+    dialog.holdsTyping = () => JSON.stringify(entries()) !== untouched;
+    dialog.closing = () => resolve(null);
+    dialog.leave = () => {
+      if (!dialog.holdsTyping() || warnedAt === JSON.stringify(entries())) return dialog.close();
+      warnedAt = JSON.stringify(entries());
+      fill(problem, "This is not saved yet. Leave again, or cancel, to discard it.");
+    };
   });
 }
 
 export function input(label, name, value, attributes = {}) {
   const rules = { required: true, maxlength: 1000, autocomplete: "off" };
-  return h("label", label, h("input", { name, value, ...rules }, attributes));
+  return h("label", label, h("input", { name, value, ...rules, ...attributes }));
 }
 
-export function editText(title, text, advice, save) {
-  const area = h("textarea", { name: "text", rows: 5, maxlength: 1000, "aria-label": title }, text);
-  return form(title, [area, h("p.quiet", advice)], "Save", (fields) => save(fields.text));
+/** An input that suggests the `choices`, and takes other text too. */
+export function suggesting(label, name, value, choices, attributes = {}) {
+  const options = choices.map((choice) => h("option", { value: choice }));
+  const id = `${name}-choices`;
+  return [input(label, name, value, { list: id, ...attributes }), h("datalist", { id }, options)];
 }
 
-function choices(advice, others) {
-  const choice = ({ key, lines }) =>
-    h(
-      "li",
-      h(
-        "label.choice",
-        h("input", { type: "checkbox", name: key }),
-        h(
-          "span",
-          lines.map((line) => h("span", line)),
-        ),
-      ),
-    );
-  return others.length > 0 && [h("p.quiet", advice), h("ul.lines.others", others.map(choice))];
+/** `choices` are `[value, text]`, and the first is chosen. */
+export function select(label, name, choices, attributes = {}) {
+  const options = choices.map(([value, text]) => h("option", { value }, text));
+  return h("label", label, h("select", { name }, attributes, options));
 }
 
-/** Shows all that would go before any of it does. True if it was erased. */
-export async function forget(what) {
-  const { digest, core, others, warning } = await ask("forget", what);
-  if (!core.length && !others.length) return toast("Nothing in the memory mentions that.");
-  const content = [
-    core.length > 0 && [
-      h("p.quiet", "This goes for good: here, and on Echo at the next sync."),
-      h(
-        "ul.lines.core",
-        core.map((line) => h("li", line)),
-      ),
-    ],
-    choices(
-      "These also mention it. Each stays unless you tick it.",
-      others.filter((other) => !other.lookalike),
-    ),
-    choices(
-      "These only look like it. Each stays unless you tick it.",
-      others.filter((other) => other.lookalike),
-    ),
-    warning && h("p.quiet", warning),
-  ];
-  const erase = (ticked) =>
-    ask("forget", { ...what, confirmed: digest, picked: Object.keys(ticked) });
-  const done = await form("Forget this?", content, "Forget for good", erase, ".danger");
-  if (done) toast("Forgotten.");
-  return Boolean(done);
+export function tick(label, name, attributes = {}) {
+  return h("label.choice", h("input", { type: "checkbox", name }, attributes), h("span", label));
 }
+
+export const textarea = (label, text, maxlength = 1000) =>
+  h("textarea", { name: "text", rows: 6, maxlength, "aria-label": label }, text);

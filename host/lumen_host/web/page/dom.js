@@ -90,8 +90,23 @@ export function counted(count, noun) {
 
 /** As the clock read where it was said, whatever this machine's time zone. */
 export function when(iso, parts = { day: "numeric", month: "short", year: "numeric" }) {
-  return new Date(`${iso.slice(0, 19)}Z`).toLocaleString("en-GB", { ...parts, timeZone: "UTC" });
+  return new Date(`${iso.slice(0, 16)}Z`).toLocaleString("en-GB", { ...parts, timeZone: "UTC" });
 }
 
 export const CLOCK = { hour: "2-digit", minute: "2-digit" };
-export const who = (subject) => (subject === "user" ? "You" : subject);
+export const DAY = { weekday: "short", day: "numeric", month: "short", year: "numeric" };
+
+/** Text of which every second piece is marked. */
+export const marked = (pieces) => pieces.map((piece, n) => (n % 2 ? h("mark", piece) : piece));
+
+/** Without case or accents, for comparing. */
+export const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** What was typed into the fields of the views, by their keys. It outlives a redrawing. */
+export const typed = new Map();
+
+export function keptInput(selector, key, label, ...parts) {
+  const input = ({ target }) => typed.set(key, target.value);
+  const named = { "data-key": key, "aria-label": label, placeholder: label, autocomplete: "off" };
+  return h(selector, named, { value: typed.get(key), maxlength: 1000, input }, parts);
+}

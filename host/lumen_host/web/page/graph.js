@@ -1,12 +1,17 @@
-// A map with one subject in the middle. Each leaf has a row of its own, so no label hides another.
+// A map around one person. Each leaf has a row of its own, so no label hides another.
 
-import { ask } from "./api.js";
-import { counted, empty, h, heading, svg, who } from "./dom.js";
-import { openFact } from "./fact.js";
-import { bySubject } from "./profile.js";
+import { ask, changed } from "./api.js";
+import { counted, empty, h, heading, svg } from "./dom.js";
+import { openFact, relationOf } from "./fact.js";
+import { finder } from "./finder.js";
+import { inOrder } from "./people.js";
+import { here, go } from "./places.js";
 
-const MAX_FACTS = 80;
-const [ROW, COLUMN, FIRST_COLUMN, LABEL] = [62, 220, 125, 140];
+const MOST_LEAVES = 80;
+const [ROW, TOP, LOWEST_CENTRE] = [58, 52, 330];
+// On a phone the leaves hang on one side of a trunk, so that nothing scrolls sideways.
+const narrow = matchMedia("(max-width: 620px)");
+narrow.addEventListener("change", () => here().view === "graph" && changed());
 
 // A hanzi is about twice as wide as a letter.
 const width = (text) => [...text].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 15 : 8), 0);
@@ -17,117 +22,95 @@ function clipped(text, limit) {
   return letters.join("") === text ? text : `${letters.join("")}…`;
 }
 
-/** The centre's facts, each with what is known of its value, and then whoever else is wanted. */
-function branches(groups, centre, everyone) {
-  const left = new Map(groups);
-  let room = MAX_FACTS;
-  function take(subject) {
-    const key = [...left.keys()].find((each) => each.toLowerCase() === subject.toLowerCase());
-    const facts = (left.get(key) ?? []).slice(0, room);
-    left.delete(key);
-    room -= facts.length;
-    return facts.map((fact) => ({ fact, name: fact.value, relation: fact.relation, twigs: [] }));
-  }
-  const found = take(centre).map((branch) => ({ ...branch, twigs: take(branch.name) }));
-  for (const [subject, facts] of [...left]) {
-    const fact = facts.find(({ value }) => value === centre);
-    const twigs = everyone ? take(subject) : [];
-    if (twigs.length) found.push({ name: subject, twigs });
-    else if (fact)
-      found.push({ fact, name: subject, relation: `${fact.relation}: ${centre}`, twigs });
-  }
-  return found;
-}
+const ofPerson = ({ key, name }, relation) => ({
+  key,
+  name,
+  relation,
+  label: `${name}: ${relation}`,
+  isPerson: true,
+  open: () => go(`#graph/${key}`),
+});
 
-const rows = (list) => list.reduce((sum, { twigs }) => sum + (twigs.length || 1), 0);
+const ofFact = (fact) => ({
+  key: fact.thread,
+  name: fact.attribute === "alias" ? fact.subject : fact.value,
+  relation: relationOf(fact),
+  label: fact.statement,
+  isPerson: Boolean(fact.names),
+  open: () => (fact.names ? go(`#graph/${fact.names}`) : openFact(fact.id)),
+});
 
-/** Stacks the branches to one side of `from`, centred on it. */
-function draw(list, from, side, depth = 0) {
-  let top = from.y - (rows(list) * ROW) / 2;
-  return list.map((branch) => {
-    const { fact, name, relation, twigs } = branch;
-    const label = clipped(who(name), LABEL);
-    const [x, y] = [side * (FIRST_COLUMN + depth * COLUMN), top + (rows([branch]) * ROW) / 2];
-    const wide = width(label) + 28;
-    top += rows([branch]) * ROW;
-    const bend = x - side * 40;
-    const open = () => openFact(fact.id);
-    const keydown = (event) =>
-      ["Enter", " "].includes(event.key) && (event.preventDefault(), open());
-    const node = svg(
-      twigs.length ? "g.node.hub" : "g.node",
-      fact && { role: "button", tabindex: 0, "aria-label": fact.statement, "data-key": fact.id },
-      fact && { keydown, click: open },
-      svg("title", who(name)),
-      svg("rect", { x: Math.min(x, x + side * wide), y: y - 16, width: wide, height: 32, rx: 16 }),
-      svg("text.name", { x: x + (side * wide) / 2, y }, label),
-      relation &&
-        svg(
-          side > 0 ? "text.relation" : "text.relation.left",
-          { x: x + side * 12, y: y - 26 },
-          clipped(relation, 190),
-        ),
-    );
-    const d = `M${from.x} ${from.y}C${bend} ${from.y} ${bend} ${y} ${x} ${y}`;
-    return [
-      svg(fact ? "path" : "path.loose", { d }),
-      draw(twigs, { x: x + side * wide, y }, side, 1),
-      node,
-    ];
-  });
-}
-
-function picture(centre, list) {
-  const [right, left] = [[], []];
-  for (const branch of list) (rows(right) <= rows(left) ? right : left).push(branch);
-  const high = Math.max(rows(right), rows(left), 6) * ROW + 70;
-  const middle = { x: 0, y: 0 };
+function node({ key, name, relation, label, isPerson, open }, x, y, side) {
+  const text = clipped(name, 190);
+  const wide = width(text) + 28;
+  const keydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), open());
   return svg(
-    "svg.graph",
-    {
-      viewBox: `-540 ${-high / 2} 1080 ${high}`,
-      role: "group",
-      "aria-label": "The graph of facts",
-    },
-    draw(right, middle, 1),
-    draw(left, middle, -1),
+    isPerson ? "g.node.hub" : "g.node",
+    { role: "button", tabindex: 0, "aria-label": label, "data-key": key, keydown, click: open },
+    svg("title", name),
+    svg("rect", { x: Math.min(x, x + side * wide), y: y - 15, width: wide, height: 30, rx: 15 }),
+    svg("text.name", { x: x + (side * wide) / 2, y }, text),
     svg(
-      "g.centre",
-      svg("circle.glow", { r: 60 }),
-      svg("circle", { r: 47 }),
-      svg("text", clipped(who(centre), 76)),
+      side > 0 ? "text.relation" : "text.relation.left",
+      { x: x + side * 12, y: y - 25 },
+      clipped(relation, 220),
     ),
   );
 }
 
-let chosen = "";
-
-export async function graph(arrived) {
-  const { facts } = await ask("profile");
-  const title = "How it fits together";
-  if (!facts.length)
-    return [heading(title, ""), empty("Nothing to draw yet", "Facts will appear here.")];
-  const groups = bySubject(facts);
-  if (arrived || !groups.some(([subject]) => subject === chosen)) chosen = "";
-  const [frame, caption] = [h("div.map"), h("span")];
-
-  function show(subject) {
-    chosen = subject;
-    const centre = chosen || groups[0][0];
-    frame.replaceChildren(picture(centre, branches(groups, centre, !chosen)));
-    const shown = frame.querySelectorAll("[role=button]").length;
-    const part = shown < facts.length ? `${shown} of ` : "";
-    caption.textContent = `${part}${counted(facts.length, "fact")}. Choose one to see where it comes from.`;
-  }
-
-  const option = ([subject]) =>
-    h("option", { value: subject, selected: subject === chosen }, who(subject));
-  const picker = h(
-    "select",
-    { "aria-label": "Whom to show", change: ({ target }) => show(target.value) },
-    h("option", { value: "" }, "Everyone"),
-    groups.map(option),
+function picture(centre, leaves) {
+  const half = narrow.matches ? leaves.length : Math.ceil(leaves.length / 2);
+  const top = narrow.matches ? TOP + 100 : TOP + Math.max(0, 4 - half) * (ROW / 2);
+  const high = Math.max(top + half * ROW - 20, narrow.matches ? 0 : 2 * TOP + 3 * ROW - 14);
+  const middle = narrow.matches ? 66 : Math.min(top + ((half - 1) * ROW) / 2, LOWEST_CENTRE);
+  const reach = narrow.matches ? 40 : 135;
+  const drawn = leaves.map((leaf, n) => {
+    const side = n < half && !narrow.matches ? -1 : 1;
+    const [x, y] = [side * reach, top + (n % half) * ROW];
+    const bend = narrow.matches ? `V${y - 24}Q0 ${y}` : `C${x * 0.6} ${middle} ${x * 0.4} ${y}`;
+    return [svg("path", { d: `M0 ${middle}${bend} ${x} ${y}` }), node(leaf, x, y, side)];
+  });
+  const viewBox = narrow.matches ? `-66 0 350 ${high}` : `-380 0 760 ${high}`;
+  return svg(
+    "svg.graph",
+    { viewBox, role: "group", "aria-label": `The graph around ${centre}` },
+    drawn,
+    svg(
+      "g.centre",
+      { transform: `translate(0 ${middle})` },
+      svg("circle.glow", { r: 58 }),
+      svg("circle", { r: 47 }),
+      svg(width(centre) > 64 ? "text.long" : "text", clipped(centre, 88)),
+    ),
   );
-  show(chosen);
-  return [heading(title, caption, picker), frame];
+}
+
+export async function graph(wanted, fresh) {
+  const { people, key, facts } = await ask("people", { key: wanted });
+  const [you, ...others] = people;
+  const person = people.find((each) => each.key === key);
+  const everyone = others.length > 0 && (!wanted || wanted === "everyone");
+  const ofOther = (each) =>
+    ofPerson(each, [each.tie, counted(each.facts, "fact")].filter(Boolean).join(" · "));
+  const leaves = everyone
+    ? [ofPerson({ ...you, name: "About you" }, counted(you.facts, "fact")), ...others.map(ofOther)]
+    : [...(person.tie ? [ofPerson(you, `${person.tie} of`)] : []), ...inOrder(facts).map(ofFact)];
+  const part = leaves.length > MOST_LEAVES ? `The first ${MOST_LEAVES} of ${leaves.length}. ` : "";
+  const advice = everyone ? "Choose someone to see their facts." : "Choose a fact to open it.";
+  const all = { key: "everyone", name: "Everyone", tie: "", words: [] };
+  return h(
+    "div.indexed",
+    finder("graph", [all, ...people], everyone ? all.key : key, fresh),
+    h(
+      "div",
+      heading(
+        everyone ? "Everyone" : person.name,
+        part + advice,
+        !everyone && h("a.link", { href: `#people/${key}` }, "See as a list"),
+      ),
+      leaves.length
+        ? h("div.map", picture(person.name, leaves.slice(0, MOST_LEAVES)))
+        : empty("Nothing to draw yet", "Facts will appear here."),
+    ),
+  );
 }

@@ -43,7 +43,7 @@ async function undo({ id, name, holds }) {
     content,
     "Remove",
     () => ask("undo_import", { id }),
-    ".danger",
+    { classes: ".danger" },
   );
   if (done) toast(`Removed ${done.result.removed}.`);
 }

@@ -1,61 +1,68 @@
 import { ask } from "./api.js";
 import { openConversation } from "./conversation.js";
-import { forget } from "./dialogs.js";
-import { button, empty, fill, h, heading, reporting, when } from "./dom.js";
+import { openDocument } from "./documents.js";
+import { button, empty, fill, h, heading, keptInput, marked, reporting } from "./dom.js";
+import { typed, when } from "./dom.js";
 import { openFact } from "./fact.js";
+import { forget } from "./forget.js";
+import { editText } from "./lists.js";
+import { go } from "./places.js";
+import { editEvent, editReminder } from "./plans.js";
 
-// Kept here and not in the address, so that the browser's history holds none of it.
-let query = "";
+// It is not in the address, so that the browser's history holds none of it.
+const query = () => typed.get("query") ?? "";
 
-function highlighted(text) {
-  const words = query.match(/\p{Script=Han}{1,2}|[\p{Script=Latin}\p{N}]{3,}/gu);
-  if (!words) return text;
-  const pieces = text.split(new RegExp(`(${words.join("|")})`, "iu"));
-  return pieces.map((piece, place) => (place % 2 ? h("mark", piece) : piece));
-}
-
-function opener({ kind, ref, conversation }) {
-  if (kind === "fact") return () => openFact(ref);
-  if (kind === "turn") return () => openConversation(conversation, ref);
-  return (
-    ref.startsWith("conversation:") && (() => openConversation(ref.slice("conversation:".length)))
-  );
+function open({ kind, ref, at, conversation, record, text }) {
+  if (record) return editText(record);
+  if (kind === "person" || kind === "pet") return go(`#people/${ref}`);
+  if (kind === "fact") return openFact(ref);
+  if (kind === "reminder") return ask("reminder", { id: ref }).then(editReminder);
+  if (kind === "event") return ask("event", { id: ref }).then(editEvent);
+  if (kind === "document") {
+    const passage = text.replaceAll("…", "").trim();
+    return openDocument(ref, [query(), passage, passage.split("\n").at(-1)]);
+  }
+  return conversation ? openConversation(conversation, ref) : go(`#timeline/${at.slice(0, 7)}`);
 }
 
 function result(hit) {
-  const speaker = hit.speaker ?? (hit.role === "user" ? "You" : "Echo");
-  const label = { turn: `${speaker} said`, document: hit.source_id }[hit.kind] ?? hit.kind;
-  const face = [
-    h("span.eyebrow", `${label} · ${when(hit.at)}`),
-    h("span.passage", highlighted(hit.passage)),
-  ];
-  const open = opener(hit);
+  const labels = { turn: `${hit.source} said`, document: hit.source, chat_title: "conversation" };
+  const label = labels[hit.kind] ?? hit.kind.replace("_", " ");
+  const about = [label, hit.record?.list, hit.title, hit.at && when(hit.at)].filter(Boolean);
+  const face = [h("span.eyebrow", about.join(" · ")), h("span.passage", marked(hit.pieces))];
   return h(
     "li.tile",
-    open ? button(".face", face, open, { "data-key": hit.ref }) : h("div.face", face),
+    button(".face", face, () => open(hit), { "data-key": hit.ref }),
   );
 }
+
+const group = (classes, title, hits) =>
+  hits.length > 0 && [h("h2.rule", title), h(`ul.results${classes}`, hits.map(result))];
 
 export async function search() {
   const results = h("div", { "aria-live": "polite" });
   let timer;
 
   async function find() {
-    const asked = query;
+    const asked = query();
     if (!asked.trim()) return fill(results);
-    const { hits, indexing } = await ask("search", { query: asked });
-    if (asked !== query) return;
+    const { exact, related, indexing } = await ask("search", { query: asked });
+    if (asked !== query()) return later();
     const erase = () => forget({ text: asked });
     fill(
       results,
-      indexing && h("p.quiet", "Still reading what is new…"),
-      hits.length ? h("ul.results", hits.map(result)) : empty("Nothing found", "Try other words."),
-      hits.length > 0 && button(".wary", `Forget every mention of “${asked.trim()}”`, erase),
+      indexing && h("p.quiet.none", "Still reading what is new…"),
+      group(".exact", "Exact matches", exact),
+      group(".related", "Related", related),
+      exact.length + related.length
+        ? button(".wary", `Forget every mention of “${asked.trim()}”`, erase)
+        : empty("Nothing found", "Try other words."),
     );
     if (indexing) later();
   }
 
-  function later() {
+  function later(event) {
+    if (event?.isComposing) return; // pinyin that is not hanzi yet
     clearTimeout(timer);
     timer = setTimeout(
       reporting(() => results.isConnected && find()),
@@ -63,27 +70,15 @@ export async function search() {
     );
   }
 
-  function typed(event) {
-    if (event.isComposing) return; // pinyin that is not hanzi yet
-    query = event.target.value;
-    later();
-  }
-
-  const box = {
-    type: "search",
-    value: query,
-    maxlength: 1000,
-    autocomplete: "off",
-    "data-key": "query",
-  };
-  const label = {
-    "aria-label": "Search the memory",
-    placeholder: "A name, a place, “last spring”, 自行车…",
-  };
   await find();
   return [
-    heading("Search", "Conversations, facts, cards and documents."),
-    h("input.search", box, label, { input: typed, compositionend: typed }),
+    heading("Search", "People, facts, plans, lists, notes, documents and conversations."),
+    keptInput("input.search", "query", "Search the memory", {
+      type: "search",
+      placeholder: "A name, a place, “last spring”, 自行车…",
+      input: later,
+      compositionend: later,
+    }),
     results,
   ];
 }

@@ -1,29 +1,33 @@
 import { ask } from "./api.js";
 import { openConversation } from "./conversation.js";
-import { editText } from "./dialogs.js";
+import { form, textarea } from "./dialogs.js";
 import { CLOCK, button, counted, empty, h, heading, when } from "./dom.js";
+import { go } from "./places.js";
 
 // How many conversations are on show, so that a change does not lose the reader's place.
 let wanted = 0;
 
 function rewording(card) {
-  const save = (text) => ask("save_card", { id: card.id, text });
+  const save = ({ text }) => ask("save_card", { id: card.id, text });
   const advice = "Your wording stays, whatever is said later. Empty it to hide the card.";
-  const edit = () => editText("Reword the card", card.text, advice, save);
+  const content = () => [textarea("The card", card.text), h("p.quiet", advice)];
+  const edit = () => form("Reword the card", content(), "Save", save);
   return button(".link", card.edited ? "Edited by you" : "Reword", edit, { "data-key": card.id });
 }
 
 const lines = (text) => text.split("\n").map((line) => h("p", line));
 
-function monthHeading(at, card) {
+const monthName = (month) => when(`${month}-01T00:00`, { month: "long", year: "numeric" });
+
+function monthHeading(month, card) {
   return [
-    h("h2.rule", when(at, { month: "long", year: "numeric" })),
+    h("h2.rule", monthName(month)),
     card?.text &&
       h("div.month", h("span.eyebrow", "The month in brief"), lines(card.text), rewording(card)),
   ];
 }
 
-function stop({ id, at, turns, opening, card }) {
+function stop({ id, at, turns, opening, card, title, assistant, imported }) {
   return h(
     "article.stop",
     h(
@@ -34,10 +38,11 @@ function stop({ id, at, turns, opening, card }) {
     ),
     h(
       "div.card",
+      title && h("h3", title),
       lines(card?.text || opening),
       h(
         "div.byline",
-        `${when(at, CLOCK)} · ${counted(turns, "turn")}`,
+        `${when(at, CLOCK)} · ${counted(turns, "turn")}${imported ? ` · with ${assistant}` : ""}`,
         button(".link", "Read", () => openConversation(id), { "data-key": `read ${id}` }),
         card && rewording(card),
       ),
@@ -45,17 +50,32 @@ function stop({ id, at, turns, opening, card }) {
   );
 }
 
-export async function timeline(arrived) {
+function monthPicker(months, chosen) {
+  const option = ([month, count]) =>
+    h("option", { value: month, selected: month === chosen }, `${monthName(month)} (${count})`);
+  const change = ({ target }) => go(target.value ? `#timeline/${target.value}` : "#timeline");
+  const named = { "aria-label": "Jump to a month", "data-key": "month" };
+  return h(
+    "select",
+    named,
+    { change },
+    h("option", { value: "" }, "Jump to a month"),
+    months.map(option),
+  );
+}
+
+export async function timeline(month, fresh) {
   const list = h("div");
   const seen = new Set();
-  let shown = 0;
+  let [shown, picker] = [0, null];
 
   async function extend() {
-    const { conversations, months, more } = await ask("timeline", { start: shown });
+    const { conversations, cards, months, more } = await ask("timeline", { month, skip: shown });
+    picker ??= months.length > 0 && monthPicker(months, month);
     for (const conversation of conversations) {
-      const month = conversation.at.slice(0, 7);
-      if (!seen.has(month)) list.append(h("div", monthHeading(conversation.at, months[month])));
-      seen.add(month);
+      const its = conversation.at.slice(0, 7);
+      if (!seen.has(its)) list.append(h("div", monthHeading(its, cards[its])));
+      seen.add(its);
       list.append(stop(conversation));
     }
     shown += conversations.length;
@@ -64,11 +84,12 @@ export async function timeline(arrived) {
   }
 
   const older = button(".wide", "Show older", extend);
-  if (arrived) wanted = 0;
+  if (fresh) wanted = 0;
   do await extend();
   while (shown < wanted && !older.hidden);
   return [
-    heading("What we talked about", "Each card is made of your own sentences."),
+    heading("What we talked about", "Each card is made of your own sentences.", picker),
+    month && h("a.link", { href: "#timeline" }, "Back to the latest"),
     shown
       ? [list, older]
       : empty("No conversations yet", "Sync with Echo, or import your history."),
