@@ -12,7 +12,7 @@ from network import Network
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-_TOKENS_A_BATCH = 448
+_TOKENS_A_BATCH = 512
 _HEADS_FASTER = 8
 _WARM_UP = 0.04
 _NOISE = 0.1  # of the frozen layers' output, in place of dropout, which is slow on a CPU
@@ -29,9 +29,17 @@ Loss = Callable[[dict[str, Tensor], Sequence[E]], Tensor]
 
 
 def fit(
-    network: Network, epochs: Sequence[Sequence[E]], loss_of: Loss[E], rate: float, progress: Path
+    network: Network,
+    epochs: Sequence[Sequence[E]],
+    loss_of: Loss[E],
+    rates: tuple[float, float],
+    progress: Path,
 ) -> None:
-    """Trains on each epoch's examples. The caller has seeded `random` and torch."""
+    """Trains on each epoch's examples, at a rate that falls from the first to the second.
+
+    The caller has seeded `random` and torch.
+    """
+    rate, floor = rates[0], rates[1] / rates[0]
     groups = [
         {"params": [w for n, w in network.trained.items() if n.startswith(start)], "lr": rate * by}
         for start, by in (("blk.", 1), ("head.", _HEADS_FASTER))
@@ -44,7 +52,7 @@ def fit(
     for step, batch in enumerate(steps[done:], done + 1):
         share = step / (len(steps) + 1)
         for group, peak in zip(optimizer.param_groups, peaks, strict=True):
-            group["lr"] = peak * min(share / _WARM_UP, 1, (1 - share) / 0.7)
+            group["lr"] = peak * min(share / _WARM_UP, 1, floor + (1 - floor) * (1 - share) / 0.7)
         torch.manual_seed(step)
         states, present = lower.of(batch)
         noise = (torch.rand_like(states) - 0.5) * (12**0.5 * _NOISE * states[:, 1].std())

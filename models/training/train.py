@@ -19,7 +19,8 @@ from lumen_models.encoder import MAX_TOKENS, Tokenizer
 DATA = Path(__file__).with_name("data")
 WEIGHTS = Path(__file__).parents[1] / "lumen_models" / "encoder" / "weights"
 _TEMPERATURES = [tenths / 10 for tenths in range(7, 30)]
-_RATES = (3.5e-4, 2.5e-4, 1.5e-4)  # of the first round, the second, and each later one
+# The turn reader's epochs and learning rates in the first round, the second, and each later one.
+_ROUNDS = ((2, (3.2e-4, 2e-4)), (3, (2.2e-4, 0.0)), (1, (8e-5, 0.0)))
 _HELD_OUT = 14  # one block of remarks in so many is kept for calibration
 
 
@@ -37,7 +38,7 @@ def train_pair(options: argparse.Namespace) -> None:
         for at in range(options.epochs or 2)
     ]
     network = Network(options.base or "minilm-mmarco", 5, pair_task.HEADS)
-    fit(network, epochs, pair_task.loss, 1.6e-4, options.out.with_suffix(".progress"))
+    fit(network, epochs, pair_task.loss, (1.6e-4, 0.0), options.out.with_suffix(".progress"))
     judged = [
         (pair, float(odds))
         for scores, batch in outputs(network, held_out)
@@ -69,13 +70,14 @@ def train_turn(options: argparse.Namespace) -> None:
     rounds = sorted(DATA.glob("turns/*/"), key=lambda folder: int(folder.name))[: options.rounds]
     for number in range(1, len(rounds) + 1):
         random.seed(options.seed + number)
+        count, rates = _ROUNDS[min(number, len(_ROUNDS)) - 1]
         epochs = [
             tagged(random.sample(turns, int(len(turns) * options.share)))
-            for _ in range(options.epochs or (2 if number <= 2 else 1))
+            for _ in range(options.epochs or count)
             for turns in [turn_data.epoch(DATA, rounds[:number], options.public)]
         ]
         progress = options.out.with_suffix(f".{number}.progress")
-        fit(network, epochs, turn_task.loss, _RATES[min(number, len(_RATES)) - 1], progress)
+        fit(network, epochs, turn_task.loss, rates, progress)
     validation = tagged(turn_data.written(*sorted(DATA.glob("validation/*-turns.txt"))))
     judged = list(outputs(network, validation))
     extras = turn_task.skimming(epochs[0])

@@ -22,6 +22,8 @@ _IDLE = (*public.TALK.split(), "quote", "cannot", "home", "calculate")
 _NEEDS_ITS_CUE = ("answer", "yes", "no")
 _PUNCTUATION = str.maketrans(dict.fromkeys(",.!?，。！？、"))
 _SHORT = 30  # characters
+_REMARKS = ("remarks", "plain", "lives")
+_REHEARSED = 0.4  # of the earlier data, in an epoch of a later round
 
 
 def written(*paths: Path) -> list[Turn]:
@@ -29,17 +31,20 @@ def written(*paths: Path) -> list[Turn]:
 
 
 def epoch(data: Path, rounds: Sequence[Path], public_data: Path) -> list[Turn]:
-    """The last round's turns, which are new, come twice."""
-    folders = [*rounds, *rounds[1:][-1:]]
-    ours = written(*(path for folder in folders for path in sorted(folder.glob("*.txt"))))
-    questions = [turn.context for turn in ours if turn.context and turn.context not in CUES]
-    plain = [turn for turn in ours if not turn.context]
-    turns = [*ours, *public.requests(public_data)]
-    turns += public.personachat(public_data, data / "personachat.labels")
-    remarks = sorted([*data.glob("pairs/*-remarks.txt"), *data.glob("pairs/*-plain.txt")])
-    turns += (turn for block in blocks_in(*remarks) for turn in _turns(block))
-    turns += (_run_together(plain) for _ in range(len(ours) // 22))
-    return [_varied(turn, questions) for turn in turns]
+    """All of the last round's turns, which are new, and a new sample of the rest."""
+    older = written(*(path for folder in rounds[:-1] for path in sorted(folder.glob("*.txt"))))
+    new = written(*sorted(rounds[-1].glob("*.txt")))
+    questions = [turn.context for turn in older + new if turn.context and turn.context not in CUES]
+    plain = [turn for turn in older + new if not turn.context]
+    human = list(public.personachat(public_data, data / "personachat.labels"))
+    remarks = sorted(path for kind in _REMARKS for path in data.glob(f"pairs/*-{kind}*.txt"))
+    rest = [*older, *public.requests(public_data)]
+    rest += (turn for block in blocks_in(*remarks) for turn in _turns(block))
+    rest += (_run_together(plain) for _ in range(len(plain) // 22))
+    if older:
+        rest = random.sample(rest, int(len(rest) * _REHEARSED))
+        human = random.sample(human, int(len(human) * 2 * _REHEARSED))
+    return [_varied(turn, questions) for turn in (*new, *human, *rest)]
 
 
 def _turns(block: Block) -> Iterator[Turn]:
