@@ -64,7 +64,7 @@ def fit(
         losses.append(loss.item())
         if step % _SAVE_EVERY == 0 or step == len(steps):
             state = {"step": step, "weights": network.trained, "optimizer": optimizer.state_dict()}
-            torch.save(state, progress.with_suffix(".partial"))
+            torch.save(state | {"finished": step == len(steps)}, progress.with_suffix(".partial"))
             progress.with_suffix(".partial").replace(progress)
             minutes, mean = (time.monotonic() - started) / 60, sum(losses) / len(losses)
             print(f"step {step}/{len(steps)}: loss {mean:.3f}, {minutes:.1f} min", file=sys.stderr)
@@ -80,12 +80,18 @@ def outputs(
         yield network.upper(*lower.of(batch)), batch
 
 
+def load_if_finished(network: Network, progress: Path) -> bool:
+    if not (progress.exists() and (state := torch.load(progress))["finished"]):
+        return False
+    network.load(state["weights"])
+    return True
+
+
 def _resume(network: Network, optimizer: torch.optim.Optimizer, progress: Path) -> int:
     if not progress.exists():
         return 0
     state = torch.load(progress)
-    for name, weights in network.trained.items():
-        weights.data.copy_(state["weights"][name])
+    network.load(state["weights"])
     optimizer.load_state_dict(state["optimizer"])
     return int(state["step"])
 

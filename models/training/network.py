@@ -54,6 +54,10 @@ class Network:
         features = torch.cat([states, self._linear(states, "head.hidden").relu()], -1)
         return {name: self._linear(features, f"head.{name}") for name in self._heads}
 
+    def load(self, trained: Mapping[str, Tensor]) -> None:
+        for name, weights in self.trained.items():
+            weights.data.copy_(trained[name])
+
     def save(self, path: Path, extras: Mapping[str, Any]) -> None:
         """Only what training made: the heads, and the changes to the base."""
         saved: dict[str, Any] = {"base": self.base, **extras}
@@ -82,7 +86,7 @@ class Network:
 
     def _linear(self, states: Tensor, name: str) -> Tensor:
         weights = self._weights
-        return functional.linear(states, weights[f"{name}.weight"], weights[f"{name}.bias"])
+        return functional.linear(states, weights[f"{name}.weight"]).add_(weights[f"{name}.bias"])
 
     def _normed(self, states: Tensor, name: str) -> Tensor:
         weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]

@@ -1,8 +1,12 @@
-"""The pair reader's task: does this remark answer that question, and does it end that fact?"""
+"""The pair reader's task: does this remark answer that question, and does it end that fact?
+
+Each verdict is two in a row: whether the texts are on the same matter, and if so whether the one
+answers or ends the other. As one, the near misses teach that shared words speak against it.
+"""
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from remarks import Block, Remark
@@ -11,8 +15,10 @@ from torch.nn import functional
 
 from lumen_models.encoder import MAX_TOKENS, Tokenizer, paired
 
-HEADS = {"answers": 1, "ends": 1, "first": 1, "last": 1}
+VERDICTS = ("answers", "ends")
+HEADS = dict.fromkeys([*VERDICTS, "answers_matter", "ends_matter", "in_part", "first", "last"], 1)
 _KINDRED = ({"job", "employer", "school"}, {"like", "hobby", "routine"}, {"kin", "friend"})
+_FAR_SHARE, _NEAR_SHARE = 0.85, 0.8  # of the possible negatives, in one epoch
 
 
 @dataclass(frozen=True)
@@ -20,7 +26,9 @@ class Pair:
     ids: list[int]
     head: str
     holds: bool
+    same_matter: bool | None = True  # None if the data does not say
     span: tuple[int, int] | None = None  # the first and last token of the answer
+    in_part: bool = False  # it is one of the things that the question counts or adds up
 
 
 def pairs(tokenizer: Tokenizer, blocks: Sequence[Block], *, far: bool = True) -> list[Pair]:
@@ -30,7 +38,9 @@ def pairs(tokenizer: Tokenizer, blocks: Sequence[Block], *, far: bool = True) ->
 
 
 def _pairs(tokenizer: Tokenizer, block: Block, blocks: Sequence[Block]) -> Iterator[Pair]:
-    def pair(head: str, first: str, second: str, holds: bool, answer: str = "") -> Pair:
+    def pair(
+        head: str, first: str, second: str, holds: bool, near: bool | None, answer: str = ""
+    ) -> Pair:
         tokens = tokenizer.split(second)
         ids, place = paired(tokenizer.ids(first), [token.id for token in tokens])
         start = second.lower().find(answer.lower()) if answer else -1
@@ -39,27 +49,29 @@ def _pairs(tokenizer: Tokenizer, block: Block, blocks: Sequence[Block]) -> Itera
             for at, token in enumerate(tokens, place.start)
             if start >= 0 and token.end > start and token.start < start + len(answer)
         ]
-        return Pair(ids, head, holds, (inside[0], inside[-1]) if inside else None)
+        return Pair(ids, head, holds, near, (inside[0], inside[-1]) if inside else None)
 
     told = block.told
-    for question, answer in block.answered:
-        yield pair("answers", question, told.text, True, answer)
+    for question, answer in [*block.answered, *block.in_part]:
+        answers = pair("answers", question, told.text, True, True, answer)
+        yield replace(answers, in_part=(question, answer) in block.in_part)
+        if blocks and random.random() < _FAR_SHARE:
+            idle = block.idle and random.random() < 0.15
+            other = block.idle[0] if idle else _unrelated(block, blocks).told.text
+            yield pair("answers", question, other, False, None if idle else False)
     for question in block.unanswered:
-        yield pair("answers", question, told.text, False)
-    if block.answered and blocks:
-        others = [_unrelated(block, blocks).told.text, *block.idle * (random.random() < 0.2)]
-        for other in others:
-            yield pair("answers", random.choice(block.answered)[0], other, False)
+        if len(block.unanswered) == 1 or random.random() < _NEAR_SHARE:
+            yield pair("answers", question, told.text, False, None)
     if not told.marks:
         return
     fact = _as_fact(told)
     for later in block.ending:
-        yield pair("ends", fact, later.text, True)
+        yield pair("ends", fact, later.text, True, True)
     for later in block.keeping:
-        yield pair("ends", fact, later.text, False)
-    if blocks and block.ending and random.random() < 0.6:
+        yield pair("ends", fact, later.text, False, True if blocks else None)
+    if blocks and block.ending and random.random() < _FAR_SHARE:
         far = _unrelated(block, blocks)
-        yield pair("ends", fact, random.choice([*far.ending, far.told]).text, False)
+        yield pair("ends", fact, random.choice([*far.ending, far.told]).text, False, False)
 
 
 def _as_fact(told: Remark) -> str:
@@ -79,14 +91,29 @@ def _unrelated(block: Block, blocks: Sequence[Block]) -> Block:
 
 
 def verdicts(scores: dict[str, Tensor], batch: Sequence[Pair]) -> Tensor:
-    return torch.stack([scores[pair.head][row, 0, 0] for row, pair in enumerate(batch)])
+    """For each pair, the log-odds of the same matter, and of the verdict given that."""
+    heads = ((f"{pair.head}_matter", pair.head) for pair in batch)
+    odds = [scores[head][row, 0, 0] for row, both in enumerate(heads) for head in both]
+    return torch.stack(odds).reshape(-1, 2)
+
+
+def log_odds(both: Tensor) -> Tensor:
+    """That both hold."""
+    return -torch.cat([-both, -both.sum(1, keepdim=True)], 1).logsumexp(1)
 
 
 def loss(scores: dict[str, Tensor], batch: Sequence[Pair]) -> Tensor:
-    holds = torch.tensor([float(pair.holds) for pair in batch]) * 0.96 + 0.02
-    total = functional.binary_cross_entropy_with_logits(verdicts(scores, batch), holds)
+    def missed(odds: Tensor, holds: list[bool]) -> Tensor:
+        wanted = torch.tensor(holds).float() * 0.98 + 0.01
+        return functional.binary_cross_entropy_with_logits(odds, wanted, reduction="sum")
+
+    both = verdicts(scores, batch)
+    known = [row for row, pair in enumerate(batch) if pair.same_matter is not None]
+    total = missed(log_odds(both), [pair.holds for pair in batch])
+    total = total + 0.5 * missed(both[known, 0], [bool(batch[row].same_matter) for row in known])
+    answers = [row for row, pair in enumerate(batch) if pair.span]
+    total = total + 0.5 * missed(scores["in_part"][answers, 0, 0], [batch[r].in_part for r in answers])
     for row, pair in enumerate(batch):
         for head, at in zip(("first", "last"), pair.span or (), strict=False):
-            chances = scores[head][row, : len(pair.ids), 0].log_softmax(0)
-            total = total - 0.4 * chances[at] / len(batch)
-    return total
+            total = total - 0.35 * scores[head][row, : len(pair.ids), 0].log_softmax(0)[at]
+    return total / 12

@@ -10,7 +10,7 @@ from markup import Span, Turn
 from remarks import Block, Mark, Remark
 
 _QUESTIONS = tomllib.loads((Path(__file__).with_name("data") / "questions.toml").read_text("utf-8"))
-_LONGEST = 70  # characters
+_LONGEST = 110  # characters
 _PRONOUNS = "he she they him her his their them it hes shes 他 她 它 他们".split()
 _KEYED = ("favourite", "code", "contact", "detail", "amount", "dose", "date", "place")
 _REPLACED = ("home", "employer", "job", "age", "vehicle")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 _MARK = re.compile(r"\{(\w+)\|(\w+)\|([^{}]+)\}")
@@ -34,6 +34,7 @@ class Block:
     ending: list[Remark]
     keeping: list[Remark]
     idle: list[str]
+    in_part: list[tuple[str, str]] = field(default_factory=list)  # a total, and what this adds
 
 
 def blocks_in(*paths: Path) -> list[Block]:
@@ -46,14 +47,19 @@ def blocks_in(*paths: Path) -> list[Block]:
     return [
         Block(
             _remark(lines["T"][0]),
-            [(asked, span) for asked, _, span in (q.partition(" => ") for q in lines["Q"])],
+            _questions(lines["Q"]),
             lines["N"],
             [_remark(line) for line in lines["E"]],
             [_remark(line) for line in lines["K"]],
             lines["Z"],
+            _questions(lines["P"]),
         )
         for lines in found
     ]
+
+
+def _questions(lines: list[str]) -> list[tuple[str, str]]:
+    return [(asked, span) for asked, _, span in (line.partition(" => ") for line in lines)]
 
 
 def _remark(line: str) -> Remark:

@@ -8,7 +8,7 @@ import pair_task
 import torch
 import turn_data
 import turn_task
-from fitting import fit, outputs
+from fitting import fit, load_if_finished, outputs
 from markup import Turn
 from network import Network
 from plain_pairs import plain_blocks
@@ -19,44 +19,24 @@ from lumen_models.encoder import MAX_TOKENS, Tokenizer
 DATA = Path(__file__).with_name("data")
 WEIGHTS = Path(__file__).parents[1] / "lumen_models" / "encoder" / "weights"
 _TEMPERATURES = [tenths / 10 for tenths in range(7, 30)]
-# The turn reader's epochs and learning rates in the first round, the second, and each later one.
-_ROUNDS = ((2, (3.2e-4, 2e-4)), (3, (2.2e-4, 0.0)), (1, (8e-5, 0.0)))
-_HELD_OUT = 14  # one block of remarks in so many is kept for calibration
+# The turn reader's epochs, the share of the data in each, and the first and last learning rate:
+# in the first round, the second, and each later one.
+_ROUNDS = ((2, 0.7, (3.2e-4, 2.5e-4)), (4, 1, (2.6e-4, 0.0)), (1, 1, (8e-5, 0.0)))
+_PAIR_RATES = (1.6e-4, 0.0)
+_PLAIN_SHARE = 0.3  # of the turns' facts, which are asked about in one epoch
 
 
 def train_pair(options: argparse.Namespace) -> None:
     tokenizer, blocks = Tokenizer(), blocks_in(*sorted(DATA.glob("pairs/*.txt")))
-    held_out = pair_task.pairs(tokenizer, blocks[::_HELD_OUT])
-    del blocks[::_HELD_OUT]
-    turns = turn_data.written(*sorted(DATA.glob("turns/1/*.txt")))
-    held_out += pair_task.pairs(tokenizer, plain_blocks(turns[::_HELD_OUT], 0.5), far=False)
-    del turns[::_HELD_OUT]
-    # Remarks with idle talk are the longest, and the least like what people say.
-    epochs = [
-        pair_task.pairs(tokenizer, [b for n, b in enumerate(blocks) if not b.idle or (n + at) % 2])
-        + pair_task.pairs(tokenizer, plain_blocks(turns, 0.55), far=False)
-        for at in range(options.epochs or 2)
-    ]
+    turns = turn_data.written(*sorted(DATA.glob("turns/[12]/*.txt")))
+    epochs = []
+    for _ in range(options.epochs or 2):
+        pairs = pair_task.pairs(tokenizer, blocks)
+        pairs += pair_task.pairs(tokenizer, plain_blocks(turns, _PLAIN_SHARE), far=False)
+        epochs.append(random.sample(pairs, int(len(pairs) * options.share)))
     network = Network(options.base or "minilm-mmarco", 5, pair_task.HEADS)
-    fit(network, epochs, pair_task.loss, (1.6e-4, 0.0), options.out.with_suffix(".progress"))
-    judged = [
-        (pair, float(odds))
-        for scores, batch in outputs(network, held_out)
-        for pair, odds in zip(batch, pair_task.verdicts(scores, batch), strict=True)
-    ]
-    extras = {}
-    for head in ("answers", "ends"):
-        odds = torch.tensor([odds for pair, odds in judged if pair.head == head])
-        holds = torch.tensor([pair.holds for pair, _ in judged if pair.head == head])
-        extras[f"temperature.{head}"] = min(
-            _TEMPERATURES,
-            key=lambda t: torch.nn.functional.binary_cross_entropy_with_logits(
-                odds / t, holds.float()
-            ),
-        )
-        found, spared = (odds[holds] > 0).float().mean(), (odds[~holds] < 0).float().mean()
-        print(f"{head}: yes {found:.3f}, no {spared:.3f} of {len(odds)} held-out pairs")
-    network.save(options.out, extras)
+    fit(network, epochs, pair_task.loss, _PAIR_RATES, options.out.with_suffix(".progress"))
+    network.save(options.out, {})
 
 
 def train_turn(options: argparse.Namespace) -> None:
@@ -69,18 +49,20 @@ def train_turn(options: argparse.Namespace) -> None:
     network = Network(options.base or "minilm-multilingual", 5, turn_task.HEADS)
     rounds = sorted(DATA.glob("turns/*/"), key=lambda folder: int(folder.name))[: options.rounds]
     for number in range(1, len(rounds) + 1):
+        progress = options.out.with_suffix(f".{number}.progress")
+        if load_if_finished(network, progress):
+            continue
         random.seed(options.seed + number)
-        count, rates = _ROUNDS[min(number, len(_ROUNDS)) - 1]
+        count, share, rates = _ROUNDS[min(number, len(_ROUNDS)) - 1]
         epochs = [
-            tagged(random.sample(turns, int(len(turns) * options.share)))
+            tagged(random.sample(turns, int(len(turns) * share * options.share)))
             for _ in range(options.epochs or count)
             for turns in [turn_data.epoch(DATA, rounds[:number], options.public)]
         ]
-        progress = options.out.with_suffix(f".{number}.progress")
         fit(network, epochs, turn_task.loss, rates, progress)
     validation = tagged(turn_data.written(*sorted(DATA.glob("validation/*-turns.txt"))))
     judged = list(outputs(network, validation))
-    extras = turn_task.skimming(epochs[0])
+    extras = turn_task.skimming(tagged(turn_data.written(*sorted(DATA.glob("turns/*/*.txt")))))
     for head in ("act", "asked", "kind", "state"):
 
         def miss(temperature: float, head: str = head) -> float:

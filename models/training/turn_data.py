@@ -23,7 +23,7 @@ _NEEDS_ITS_CUE = ("answer", "yes", "no")
 _PUNCTUATION = str.maketrans(dict.fromkeys(",.!?，。！？、"))
 _SHORT = 30  # characters
 _REMARKS = ("remarks", "plain", "lives")
-_REHEARSED = 0.4  # of the earlier data, in an epoch of a later round
+_REHEARSED = (0.52, 0.65, 0.33)  # of older turns, human text and the rest, in a later round
 
 
 def written(*paths: Path) -> list[Turn]:
@@ -38,13 +38,15 @@ def epoch(data: Path, rounds: Sequence[Path], public_data: Path) -> list[Turn]:
     plain = [turn for turn in older + new if not turn.context]
     human = list(public.personachat(public_data, data / "personachat.labels"))
     remarks = sorted(path for kind in _REMARKS for path in data.glob(f"pairs/*-{kind}*.txt"))
-    rest = [*older, *public.requests(public_data)]
+    rest = list(public.requests(public_data))
     rest += (turn for block in blocks_in(*remarks) for turn in _turns(block))
     rest += (_run_together(plain) for _ in range(len(plain) // 22))
     if older:
-        rest = random.sample(rest, int(len(rest) * _REHEARSED))
-        human = random.sample(human, int(len(human) * 2 * _REHEARSED))
-    return [_varied(turn, questions) for turn in (*new, *human, *rest)]
+        older, human, rest = (
+            random.sample(turns, int(len(turns) * share))
+            for turns, share in zip((older, human, rest), _REHEARSED, strict=True)
+        )
+    return [_varied(turn, questions) for turn in (*new, *older, *human, *rest)]
 
 
 def _turns(block: Block) -> Iterator[Turn]:

@@ -14,6 +14,7 @@ _FIRST_TOKENS, _ANSWER_TOKENS = 56, 14
 class Verdict:
     odds: float  # log-odds that the remark answers the question
     span: Span  # the words that do, if it does
+    in_part: bool = False  # it gives one of the things that the question counts or adds up
 
 
 class PairReader:
@@ -30,11 +31,12 @@ class PairReader:
         first, last = divmod(int(spans.argmax()), len(tokens))
         words = remark[tokens[first].start : tokens[last].end].lstrip()
         end = tokens[last].end
-        return Verdict(float(scores["answers"][0, 0]), Span(end - len(words), end, words))
+        span = Span(end - len(words), end, words)
+        return Verdict(_log_odds(scores, "answers"), span, bool(scores["in_part"][0, 0] > 0))
 
     def ends(self, value: str, told_in: str, later: str) -> float:
         """The chance that the later remark ends the fact with this value."""
-        odds = self._compare(f"{value} = {told_in}", later)[0]["ends"][0, 0]
+        odds = _log_odds(self._compare(f"{value} = {told_in}", later)[0], "ends")
         return float(1 / (1 + np.exp(-odds)))
 
     def _compare(self, first: str, second: str) -> tuple[Scores, list[Token], slice]:
@@ -42,3 +44,9 @@ class PairReader:
         tokens = self._tokenizer.split(second)[: MAX_TOKENS - len(lead) - 4]
         ids, place = paired(lead, [token.id for token in tokens])
         return self._encoder.scores(ids), tokens, place
+
+
+def _log_odds(scores: Scores, head: str) -> float:
+    """That the two texts are on the same matter, and that the head's verdict holds too."""
+    matter, verdict = (float(scores[name][0, 0]) for name in (f"{head}_matter", head))
+    return -float(np.logaddexp.reduce([-matter, -verdict, -matter - verdict]))
