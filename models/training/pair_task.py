@@ -112,7 +112,9 @@ def loss(scores: dict[str, Tensor], batch: Sequence[Pair]) -> Tensor:
     total = missed(log_odds(both), [pair.holds for pair in batch])
     total = total + 0.5 * missed(both[known, 0], [bool(batch[row].same_matter) for row in known])
     answers = [row for row, pair in enumerate(batch) if pair.span]
-    total = total + 0.5 * missed(scores["in_part"][answers, 0, 0], [batch[r].in_part for r in answers])
+    total = total + 0.5 * missed(
+        scores["in_part"][answers, 0, 0], [batch[r].in_part for r in answers]
+    )
     for row, pair in enumerate(batch):
         for head, at in zip(("first", "last"), pair.span or (), strict=False):
             total = total - 0.35 * scores[head][row, : len(pair.ids), 0].log_softmax(0)[at]

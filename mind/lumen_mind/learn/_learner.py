@@ -1,6 +1,7 @@
 """Turns the user's turns into facts, one at a time, and keeps the store consistent."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -116,11 +117,12 @@ class Learner:
                 return others[-1]
         return None
 
-    def take_along(self, change: Fact, ended: Fact) -> None:
-        """Makes history of what only said more of a fact that has ended: its date, its dose."""
-        for other in facts_from(self._store, ended.entry):
-            depends = attribute_of(other) in DEPENDENT and attribute_of(ended) not in DEPENDENT
-            if other.current and other.span == ended.span and depends:
+    def take_along(self, change: Fact, ended: Sequence[Fact]) -> None:
+        """Makes history of the ended facts of one turn, and of their dates and doses."""
+        heads = {fact.span for fact in ended if attribute_of(fact) not in DEPENDENT}
+        for other in facts_from(self._store, ended[0].entry):
+            depends = attribute_of(other) in DEPENDENT and other.span in heads
+            if other.current and (depends or other in ended):
                 fold_into(self._store, change, other)
 
     def merge_duplicates(self) -> None:

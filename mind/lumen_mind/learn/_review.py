@@ -1,10 +1,14 @@
 """Looks again at each turn, for an older fact that it ends without naming it."""
 
 import math
+import tomllib
+from collections.abc import Sequence
 from itertools import islice
+from pathlib import Path
 
 from lumen_common import Cancelled, never
 from lumen_common.dates import made_absolute
+from lumen_common.text import content_words
 from lumen_memory.profile import attribute_of, kindred, mark_unsure, state_of
 from lumen_memory.search import Searcher
 from lumen_memory.store import (
@@ -24,13 +28,14 @@ from lumen_mind.learn._learner import Learner, fact_id
 from lumen_mind.learn._person import as_sentence, turned
 from lumen_models.chat import ChatModel
 
-_MOST_ASKED = 4  # facts for each turn
+_MOST_ASKED = 5  # facts for each turn
 _LONGEST = 300  # characters
 _RELATED, _ALIKE = 0.15, 0.35  # cosines of a turn and a fact that it may end: the least, and usual
-# In log-odds of an ending. The pair reader hears an ending more surely than what has ended, so
-# likeness counts too, and more is asked where a mistake is likelier or would do harm.
-_RETIRES, _FOR_LIKENESS = 1.7, 4.0
-_ONLY_TALK, _OTHER_NEWS, _VITAL = 0.4, 0.8, 1.2
+ENDING_WEIGHTS: dict[str, float] = tomllib.loads(
+    Path(__file__).with_name("endings.toml").read_text("utf-8")
+)
+# More is asked, in log-odds, where a mistake would do harm, and of what was told only today.
+_VITAL, _TOLD_TODAY = 1.0, 0.7
 _VITAL_ATTRIBUTES = ("allergy", "medicine", "dose", "health", "name")
 
 
@@ -73,36 +78,49 @@ class Reviewer:
     def _waiting(self, limit: int) -> list[Entry]:
         return owners_turns_after(self._store, self._store.local(self._place), limit)
 
-    def _ended_by(self, entry: Entry, cancelled: Cancelled) -> Fact | None:
+    def _ended_by(self, entry: Entry, cancelled: Cancelled) -> list[Fact]:
+        """The likeliest fact, and any others of its turn that end with it."""
         if len(entry.text) > _LONGEST or entry.shown != entry.text:
-            return None
+            return []
         given = facts_from(self._store, entry.id)
         parts = self._learner.own_words(entry, entry.text)
         tells = any(part.act != "chat" for part in parts)
-        if not parts or any(fact.version for fact in given) or (entry.batch and not tells):
-            return None
+        if not parts or any(f.how == "corrected" for f in given) or (entry.batch and not tells):
+            return []
         suspects = self._suspects(entry, leans_back=not given)
         if adviser := self._adviser:
             ended = (f for f in suspects if is_outdated(adviser, f.quote, entry.text, cancelled))
-            return next(ended, None)
+            return [] if any(fact.version for fact in given) else list(islice(ended, 1))
 
         def margin(fact: Fact) -> float:
-            akin = any(attribute_of(fact) in kindred(attribute_of(new)) for new in given)
-            other_news = all(state_of(new) == "now" and new.topic != "did" for new in given)
-            chance = self._pairs.ends(fact.value, fact.quote, entry.text)
+            features = self.features(fact, entry, given, tells, suspects[fact])
             return (
-                math.log((chance + 1e-6) / (1 - chance + 1e-6))
-                + _FOR_LIKENESS * (suspects[fact] - _ALIKE)
-                - _ONLY_TALK * (not tells)
-                - _OTHER_NEWS * (bool(given) and other_news and not akin)
+                sum(ENDING_WEIGHTS[name] * value for name, value in features.items())
                 - _VITAL * (attribute_of(fact) in _VITAL_ATTRIBUTES)
-                - _RETIRES
+                - _TOLD_TODAY * (fact.said_at.date() == entry.at.date())
             )
 
         margins = {fact: margin(fact) for fact in suspects}
-        return (
-            max(margins, key=margins.__getitem__) if max(margins.values(), default=0) > 0 else None
-        )
+        over = sorted((f for f in margins if margins[f] > 0), key=lambda fact: -margins[fact])
+        return [fact for fact in over if fact.entry == over[0].entry]
+
+    def features(
+        self, fact: Fact, entry: Entry, given: Sequence[Fact], tells: bool, likeness: float
+    ) -> dict[str, float]:
+        """What speaks for and against the turn ending the fact. `given` are the turn's facts."""
+        chance = self._pairs.ends(fact.value, fact.quote, entry.text)
+        akin = any(attribute_of(fact) in kindred(attribute_of(new)) for new in given)
+        other_news = all(state_of(new) == "now" and new.topic != "did" for new in given)
+        return {
+            "always": 1,
+            "pair_reader": math.log((chance + 1e-6) / (1 - chance + 1e-6)),
+            "likeness": likeness - _ALIKE,
+            "shared_words": bool({*content_words(fact.value)} & {*content_words(entry.text)}),
+            "only_talk": not tells,
+            "other_news": bool(given) and other_news and not akin,
+            "marks_an_ending": any(state_of(new) in ("end", "past") for new in given),
+            "has_replaced_one": any(new.version for new in given),
+        }
 
     def _suspects(self, entry: Entry, *, leans_back: bool) -> dict[Fact, float]:
         """Older facts that the turn is like, or may lean on ("that's off, then"), and how like."""
@@ -121,8 +139,9 @@ class Reviewer:
         }
         return dict(islice(reversed(older.items()), _MOST_ASKED))
 
-    def _supersede(self, fact: Fact, entry: Entry) -> None:
+    def _supersede(self, ended: Sequence[Fact], entry: Entry) -> None:
         """The new version is the turn's own words."""
+        fact = ended[0]
         statement = as_sentence(turned(made_absolute(entry.text, entry.at)))
         claim = Claim(fact.subject, "said", entry.text, statement, "change")
         identity = fact_id(entry, (-1, -1))
@@ -131,4 +150,4 @@ class Reviewer:
                 standing = [f for f in facts_from(self._store, fact.entry) if f.current]
                 change = add_fact(self._store, claim, entry, after=fact, identity=identity)
                 mark_unsure(self._store, change, standing)
-                self._learner.take_along(change, fact)
+                self._learner.take_along(change, ended)

@@ -8,9 +8,10 @@ if TYPE_CHECKING:
     from lumen_mind.recall.answers import Answers, named, unknown
     from lumen_mind.recall.event_finder import EventFinder
     from lumen_mind.recall.events import Events
+    from lumen_mind.recall.evidence import EVIDENCE_WEIGHTS, Query
     from lumen_mind.recall.excerpts import best_excerpts
     from lumen_mind.recall.happenings import TOPICS, happenings_of
-    from lumen_mind.recall.lookup import Lookup, Query
+    from lumen_mind.recall.lookup import Lookup
     from lumen_mind.recall.portraits import portrait
     from lumen_mind.recall.quotes import quote_of
     from lumen_mind.recall.recaps import earlier_turn, recap, source_of
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from lumen_mind.recall.vectors import RecentVectors
 
 __all__ = [
+    "EVIDENCE_WEIGHTS",
     "TOPICS", "Answers", "EventFinder", "Events", "Lookup", "Query", "RecentVectors",
     "SnippetFinder", "best_excerpts", "earlier_turn", "happenings_of", "named", "portrait",
     "quote_of", "recap", "source_of", "time_snippet", "unknown",

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 from lumen_common.dates import format_date, with_dates
-from lumen_common.text import folded, is_chinese, is_pronoun, sentences
+from lumen_common.text import folded, is_chinese, is_pronoun
 from lumen_memory.profile import (
     MOSTLY_ONE_VALUE,
     ONE_VALUE,
@@ -16,13 +17,15 @@ from lumen_memory.profile import (
 from lumen_memory.store import SECRET, USER, Fact, Store, facts_on, get_entry, get_fact
 from lumen_mind.dialogue import Answer, Snippet, Turn
 from lumen_mind.learn import Learner, as_sentence, joined, turned
-from lumen_mind.recall.lookup import Evidence, Lookup, Query
+from lumen_mind.recall.amounts import amounts_in
+from lumen_mind.recall.evidence import ANSWERS, Evidence, Query
+from lumen_mind.recall.lookup import Lookup
+from lumen_mind.recall.quotes import around
 from lumen_mind.recall.snippet_finder import SnippetFinder
 from lumen_mind.understand import Part
 
-ANSWERS = 0.4  # the log-odds above which a remark is taken to answer
-_NEAR, _CERTAIN, _AS_GOOD = -1.0, 3.0, 2.0
-_MOST_SAID, _LONGEST_QUOTE = 4, 150
+_NEAR, _CERTAIN, _AS_GOOD, _RIVALS = -1.0, 3.0, 2.0, 3.0
+_MOST_SAID = 4
 _ALL_OF_THEM = ("allergy", "medicine", "hobby", "pet", "health", "diet", "kin")
 
 
@@ -89,8 +92,10 @@ class Answers:
     def _told(
         self, query: Query, turn: Turn, sure: list[Evidence], found: list[Evidence], before: bool
     ) -> Answer:
-        best = sure[0]
-        facts = self._facts(query, sure)
+        best, facts = sure[0], self._facts(query, sure)
+        newest, earlier_answer = _latest(sure, before)
+        if newest is not best and len(facts) <= len(best.facts):
+            best, facts = newest, self._facts(query, [newest])
         if before and (earlier := self._earlier(turn, facts)):
             return earlier
         outdated = not all(fact.current for fact in best.remark.facts)
@@ -107,7 +112,7 @@ class Answers:
         plain = agreed or outdated or best.remark.restated or len(facts) > len(best.facts)
         plain |= turned(best.remark.text).lower().strip(" .。") in joined(said).lower()
         if not (facts and plain):
-            entry, words = best.remark.entry, _quotable(best)
+            entry, words = best.remark.entry, around(best.words, best.remark.text)
             spoken = Fact(USER, "", best.words, words, entry=entry.id, said_at=entry.at)
             said = [_quoting(turn, "recall.told", spoken, words)]
             snippets = snippets or [self._snippets.of_fact(spoken, best.why)]
@@ -117,6 +122,8 @@ class Answers:
             spoken = Fact(USER, "", "", later.text, entry=later.entry.id, said_at=later.entry.at)
             said = [_quoting(turn, "recall.told", spoken, later.text)]
             said.append(_quoting(turn, "recall.before", facts[0], facts[0].quote))
+        elif earlier_answer and folded(earlier_answer.words) not in folded(joined(said)):
+            said.append(turn.say("recall.earlier", words=earlier_answer.words))
         keywords = [fact.value for fact in facts] or [best.words]
         return Answer("memory.answer", joined(said), snippets, keywords=keywords, cue="memory")
 
@@ -171,12 +178,27 @@ def unknown(turn: Turn) -> Answer:
     return Answer("memory.unknown", turn.say("recall.unknown"), cue="memory")
 
 
-def _quotable(evidence: Evidence) -> str:
-    """The whole remark if it is short, or else the sentence that answers."""
-    text = evidence.remark.text
-    parts = (text[slice(*span)] for span in sentences(text))
-    within = next((part for part in parts if evidence.words in part), text)
-    return text if len(text) <= _LONGEST_QUOTE else within
+def _latest(sure: Sequence[Evidence], before: bool) -> tuple[Evidence, Evidence | None]:
+    """The answer that holds, or with `before` that held, and any that it may have replaced.
+
+    Of two days' answers that are both good, the later one is the news.
+    """
+    days: dict[date, Evidence] = {}
+    for each in sure:
+        is_alike = bool(amounts_in(each.words)) == bool(amounts_in(sure[0].words))
+        is_open = each is sure[0] or not each.remark.entry.data.get(SECRET)
+        if each.odds > sure[0].odds - _RIVALS and is_alike and is_open and _still_holds(each):
+            days.setdefault(each.remark.entry.at.date(), each)
+    *earlier, last = [days[day] for day in sorted(days)] or sure[:1]
+    if not _still_holds(sure[0]):
+        return sure[0], None
+    if before and earlier:
+        return earlier[-1], None
+    return last, next(reversed(earlier), None)
+
+
+def _still_holds(evidence: Evidence) -> bool:
+    return all(fact.current for fact in evidence.facts)
 
 
 def _quoting(turn: Turn, key: str, fact: Fact, words: str) -> str:

@@ -1,10 +1,9 @@
 """Finds the happenings that some words of a question mean."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from lumen_common.dates import chinese, english, find_periods
+from lumen_common.dates import find_periods
 from lumen_common.text import content_words, is_chinese, sentences, terms, units
 from lumen_memory.search import Searcher, Vectors, facts_about
 from lumen_memory.store import (
@@ -15,12 +14,13 @@ from lumen_memory.store import (
     Store,
     facts_from,
     facts_on,
-    get_entry,
     get_fact,
 )
-from lumen_mind.recall.amounts import CALENDAR, amounts_in
+from lumen_mind.recall.amounts import amounts_in
+from lumen_mind.recall.evidence import ANSWERS, Evidence, Query
 from lumen_mind.recall.happenings import TOPICS, Happening, happenings_of
-from lumen_mind.recall.lookup import Evidence, Lookup, Query
+from lumen_mind.recall.lookup import Lookup
+from lumen_mind.recall.quotes import around
 from lumen_mind.understand import PairReader
 
 _MOST_BY_WORDS, _MOST_SEARCHED, _MOST_JUDGED = 2000, 20, 12
@@ -29,6 +29,8 @@ _MOST_BY_WORDS, _MOST_SEARCHED, _MOST_JUDGED = 2000, 20, 12
 _FAR, _NEAR_WITH_WORDS, _NEAR = 0.2, 0.62, 0.7
 # The pair reader's log-odds that add a happening to those with the very words, and that drop one.
 _ANSWERS_AS_WELL, _SURELY_NOT = 1.0, -3.3
+_FOR_ITS_WORDS = 3.0  # log-odds
+_NAME = 50  # characters
 _SAME, _SAME_WITH_AMOUNT = 0.85, 0.6  # cosines of two mentions of one happening
 
 
@@ -89,28 +91,25 @@ class EventFinder:
         kept = [*(match for match in sure if match not in wrong), *filter(None, judged)]
         return sorted(kept, key=lambda match: (match.happening.day, match.happening.entry.at))
 
-    def unfiled(self, what: str) -> list[Happening]:
-        """Deeds that the reader missed: the very words, in the past tense, with a measure."""
-        found, wanted = [], {*content_words(what)}
-        for hit in self._searcher.search(what, limit=_MOST_SEARCHED, kinds=("turn",)):
-            entry = get_entry(self._store, hit.ref)
-            if not entry or entry.role != "user" or entry.speaker or entry.shown != entry.text:
-                continue
-            facts = facts_from(self._store, entry.id)
-            for start, end in sentences(entry.text):
-                words = entry.text[start:end]
-                if _share(wanted, words) < 1 or not _tells_of_a_measured_deed(words):
-                    continue
-                given = [fact for fact in facts if fact.span[0] < end and start < fact.span[1]]
-                is_free = all(f.current and f.topic in ("amount", "date", "health") for f in given)
-                if is_free and self._is_own(entry, words):
-                    name = re.split("[,，]", words.strip(".!。！"))
-                    value = max(name, key=lambda clause: _share(wanted, clause)).strip()
-                    fact = Fact(USER, "", value, words, "did", entry=entry.id, quote=words)
-                    periods = find_periods(words, entry.at, prefer="past")
-                    period = next((p for p in periods if p.first == p.last), None)
-                    found.append(Happening(replace(fact, said_at=entry.at), entry, period))
-        return found
+    def figures(self, query: Query) -> tuple[list[Evidence], list[Happening]]:
+        """Remarks that state the figure asked for, and those that each give a part of it."""
+        sure = [e for e in self._lookup.find(query) if e.odds > ANSWERS and _is_usable(e)]
+        stated = [each for each in sure if not each.in_part and amounts_in(each.words)]
+        parts = {(e.remark.entry.id, e.words): e for e in sure if e.in_part}.values()
+        if stated and any(each.odds > stated[0].odds for each in parts):
+            stated = []
+        return stated, [_as_happening(each) for each in parts]
+
+    def amount_of(self, what: str, query: Query) -> Happening | None:
+        """From any remark that says how much it was."""
+        wanted = {*content_words(what)}
+        found = [
+            (each.odds + _FOR_ITS_WORDS * _share(wanted, each.remark.text), each)
+            for each in self._lookup.find(query)
+            if amounts_in(each.words) and _is_usable(each)
+        ]
+        odds, best = max(found, key=lambda each: each[0], default=(0, None))
+        return _as_happening(best, what) if best and odds > _FOR_ITS_WORDS / 4 else None
 
     def mentioned(self, what: str, query: Query) -> Happening | None:
         """From any remark that answers when it was, whether or not that gave a fact."""
@@ -178,13 +177,19 @@ def words_of(happening: Happening) -> str:
     return " ".join([fact.value, *happening.amounts, fact.quote * happening.alone])
 
 
-def _tells_of_a_measured_deed(words: str) -> bool:
-    grammar = chinese if is_chinese(words) else english
-    is_measured = any(a.is_measured and a.kind != CALENDAR for a in amounts_in(words))
-    clause = re.split("[,，]", words)[0]
-    return (
-        is_measured and not words.endswith(("?", "？")) and grammar.tense_of(clause, "") == "past"
-    )
+def _is_usable(evidence: Evidence) -> bool:
+    remark, is_current = evidence.remark, all(fact.current for fact in evidence.facts)
+    return is_current and not (remark.restated or remark.entry.data.get(SECRET))
+
+
+def _as_happening(evidence: Evidence, name: str = "") -> Happening:
+    entry, words = evidence.remark.entry, evidence.words
+    said, is_amount = around(words, evidence.remark.text), bool(amounts_in(words))
+    things = (f.value for f in evidence.remark.facts if f.topic in (*TOPICS, "thing"))
+    name = name or (next(things, around(words, said, _NAME)) if is_amount else words)
+    fact = Fact(USER, "", name, said, "did", entry=entry.id, quote=said, said_at=entry.at)
+    period = next(iter(find_periods(said, entry.at, prefer="past")), None)
+    return Happening(fact, entry, period, (words,) * is_amount)
 
 
 def _sizes(happening: Happening) -> set[object]:

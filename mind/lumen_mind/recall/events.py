@@ -15,8 +15,8 @@ from lumen_mind.dialogue import Answer, Snippet, Turn
 from lumen_mind.recall import intervals, tallies
 from lumen_mind.recall.amounts import CALENDAR, amounts_in
 from lumen_mind.recall.event_finder import EventFinder, Match
+from lumen_mind.recall.evidence import Evidence, Query
 from lumen_mind.recall.happenings import Happening, sets_apart
-from lumen_mind.recall.lookup import Query
 from lumen_mind.understand import Part, Reader, context_for
 
 ACTS = ("ask.list", "ask.count", "ask.total", "ask.since", "ask.order")
@@ -31,6 +31,9 @@ class Events:
 
     def answer(self, part: Part, turn: Turn, query: Query) -> Answer | None:
         """None if there is nothing to go on, or it is another sort of question."""
+        of_amounts = part.act == "ask.total" or (part.act, part.attribute) == ("ask", "amount")
+        if of_amounts and (reckoned := self._reckoned(part, turn, query)):
+            return reckoned
         if part.act not in ACTS:
             return None
         whats, time = self._asked_for(part, turn)
@@ -43,7 +46,9 @@ class Events:
             found = list({each.fact: each for each in meant}.values())
         else:
             found = list(filter(fits, self._finder.all(subjects))) if _days(time, turn) else []
-        if not (found := self._finder.once_each(found)):
+        stated, parts = self._finder.figures(query) if part.each("what") else ([], [])
+        found = self._finder.once_each(_with_parts(found, list(filter(fits, parts))))
+        if not found or (part.act != "ask.list" and _is_stated(stated, found, bool(time))):
             return None
         if part.act == "ask.total":
             say = tallies.as_total(found, question, turn)
@@ -64,8 +69,25 @@ class Events:
         # No one remark answers "how many?", so the pair reader is asked which ones there were.
         noun = next((w for w in part.each("what") if w in what and content_words(w)), what)
         question = part.text if part.act == "ask.total" else turn.say("events.which", what=noun)
-        found = [match.happening for match in self._finder.meant(what, question, subjects, fits)]
-        return found + list(filter(fits, self._finder.unfiled(what) if USER in subjects else []))
+        return [match.happening for match in self._finder.meant(what, question, subjects, fits)]
+
+    def _reckoned(self, part: Part, turn: Turn, query: Query) -> Answer | None:
+        """The sum of a few named things, or the difference between two."""
+        adds = part.act == "ask.total"
+        whats = _things(part) if adds else part.each("what")
+        if len(whats) < 2 or (adds and part.slot("time")):
+            return None
+        found: list[Happening] = []
+        for what in whats:
+            question = turn.say("events.how_much", what=what)
+            asking = replace(query, text=question, attribute="amount", who="", beings=())
+            if not (each := self._finder.amount_of(what, asking)):
+                return None
+            found.append(each)
+        if len({(each.entry.id, each.amounts) for each in found}) < len(found):
+            return None  # one amount can't be both
+        say = (tallies.as_total if adds else tallies.as_difference)(found, part.text, turn)
+        return _answer(say, found) if say else None
 
     def _asked_for(self, part: Part, turn: Turn) -> tuple[list[str], str]:
         """The things and the time. A follow-up takes what it leaves out from the last question."""
@@ -152,6 +174,25 @@ def _things(part: Part) -> list[str]:
             things.append(span.text)
         reached = span.end
     return things
+
+
+def _with_parts(filed: list[Happening], parts: list[Happening]) -> list[Happening]:
+    """What only the pair reader found is added, and gives its amount to a deed that has none."""
+    found = list(filed)
+    for part in parts:
+        same = [h for h in filed if h.entry.id == part.entry.id]
+        if not same:
+            found.append(part)
+        elif len(same) == 1 and not same[0].amounts and same[0] in found:
+            found[found.index(same[0])] = replace(same[0], amounts=part.amounts)
+    return found
+
+
+def _is_stated(stated: Sequence[Evidence], found: Sequence[Happening], in_a_time: bool) -> bool:
+    """Whether the user gave the figure themselves ("that's 14 so far"), with nothing since."""
+    last = max((each.remark.entry.at for each in stated), default=None)
+    is_outrun = not last or any(each.entry.at > last for each in found)
+    return not is_outrun and not (in_a_time and len(found) > 1)
 
 
 def _asks_for_everything(part: Part) -> bool:

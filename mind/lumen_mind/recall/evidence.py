@@ -5,16 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lumen_memory._facts import USER, Fact
-from lumen_memory._log import Entry
-from lumen_memory._words import content_words, folded, terms, units
-from lumen_mind.learn import Being, attribute_of, bare, kindred, links, speaks_of_self
+from lumen_common.text import content_words, folded, terms, units
+from lumen_memory.profile import Being, attribute_of, bare, kindred, links
+from lumen_memory.store import USER, Entry, Fact
+from lumen_mind.learn import speaks_of_self
 from lumen_mind.understand import Verdict
 
-WEIGHTS: dict[str, float] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+EVIDENCE_WEIGHTS: dict[str, float] = tomllib.loads(
+    Path(__file__).with_suffix(".toml").read_text("utf-8")
+)
 CATCH_ALL = ("event", "plan", "did", "detail", "date", "amount", "thing", "routine", "trait")
 _WELL_DEFINED = ("age", "birthday", "home", "origin", "allergy", "job", "employer", "vehicle")
 _USUAL_LIKENESS = 0.35
+ANSWERS = 0.0  # the log-odds above which a remark is taken to answer
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Evidence:
     @property
     def odds(self) -> float:
         """The log-odds that it answers."""
-        return sum(WEIGHTS[name] * value for name, value in self.features.items())
+        return sum(EVIDENCE_WEIGHTS[name] * value for name, value in self.features.items())
 
     @property
     def why(self) -> str:

@@ -7,15 +7,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, pairwise
 
-from lumen_memory._facts import Fact, get_fact, history, superseded_values
-from lumen_memory._log import SECRET, Entry, get_entry, unmasked
-from lumen_memory._search import Hit, Searcher
-from lumen_memory._store import Store
-from lumen_memory._words import content_words, folded, sentences, terms
-from lumen_memory.queries import facts_from, facts_on
-from lumen_mind.learn import ME, Being, Learner, bare, kindred, topic_of, turned
+from lumen_common.text import content_words, folded, language_of, sentences, terms
+from lumen_memory.profile import ME, Being, bare, kindred, topic_of
+from lumen_memory.search import Hit, Searcher
+from lumen_memory.store import (
+    SECRET,
+    Entry,
+    Fact,
+    Store,
+    facts_from,
+    facts_on,
+    get_entry,
+    get_fact,
+    history,
+    superseded_values,
+    unmasked,
+)
+from lumen_mind.learn import Learner, turned
 from lumen_mind.recall.evidence import CATCH_ALL, Evidence, Query, Remark, mentions, weighed
-from lumen_mind.recall.quotes import language_of
 from lumen_mind.understand import PairReader
 
 _WHOLE_TURN = 220  # characters

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from lumen_common import listed
@@ -57,6 +58,17 @@ def as_total(happenings: Sequence[Happening], question: str, turn: Turn) -> str 
     return turn.say("events.total", total=total, things=things)
 
 
+def as_difference(happenings: Sequence[Happening], question: str, turn: Turn) -> str | None:
+    """None unless they are two, with amounts of one kind."""
+    amounts = [amount for each in happenings for amount in _amounts(each, question)[:1]]
+    if len(amounts) != 2:
+        return None
+    less, more = sorted(amounts, key=lambda amount: amount.size)
+    gaps = totals([more, replace(less, number=-less.number)])
+    things = _things(happenings, turn)
+    return turn.say("events.difference", gap=gaps[0], things=things) if len(gaps) == 1 else None
+
+
 def when(happening: Happening, turn: Turn) -> str:
     wording = happening.period.wording if happening.period else ""
     if (
@@ -71,8 +83,8 @@ def when(happening: Happening, turn: Turn) -> str:
     return first if first == last else turn.say("events.stretch", first=first, last=last)
 
 
-def name_of(happening: Happening) -> str:
-    return shortened(turned(happening.fact.value), _LONGEST_NAME)
+def name_of(happening: Happening, most: int = _LONGEST_NAME) -> str:
+    return shortened(turned(happening.fact.value), most)
 
 
 def _amounts(happening: Happening, question: str) -> list[Amount]:
@@ -118,15 +130,16 @@ def _things(
     """The latest few. A short answer leaves out their dates if those would make it long."""
     earlier = len(happenings[:-most])
     rest = [turn.say("events.earlier", count=earlier)] if earlier else []
-    dated, plain = (
-        listed(turn.language, [*(_thing(h, turn, dates) for h in happenings[-most:]), *rest])
-        for dates in (True, False)
-    )
-    return plain if short and len(dated) > _SHORT else dated
+    latest = happenings[-most:]
+    for dates, room in ((True, _LONGEST_NAME), (False, _LONGEST_NAME), (False, _SHORT // most)):
+        things = listed(turn.language, [*(_thing(h, turn, dates, room) for h in latest), *rest])
+        if not short or len(things) <= _SHORT:
+            break
+    return things
 
 
-def _thing(happening: Happening, turn: Turn, dated: bool) -> str:
-    name = name_of(happening)
+def _thing(happening: Happening, turn: Turn, dated: bool, room: int) -> str:
+    name = name_of(happening, room)
     amounts = happening.amounts or [str(amount) for amount in _amounts(happening, "")]
     details = [words for words in amounts if words not in name] + [when(happening, turn)] * dated
     if not details:
