@@ -1,7 +1,9 @@
+import tomllib
 from pathlib import Path
 
 import markup
 import pytest
+import scenarios
 from remarks import blocks_in
 
 DATA = Path(markup.__file__).with_name("data")
@@ -19,14 +21,30 @@ def test_every_labelled_turn_parses():
 
 
 def test_every_pair_parses_and_holds_its_answers():
-    blocks = blocks_in(*DATA.glob("pairs/**/*.txt"), *DATA.glob("validation/*-pairs.txt"))
+    blocks = blocks_in(*DATA.glob("pairs/**/*.txt"), *DATA.glob("validation/*-lives.txt"))
     unheld = [
         (block.told.text, words)
         for block in blocks
-        for _, words in block.answered
+        for _, words in (*block.answered, *block.in_part)
         if not words or words not in block.told.text
     ]
     assert blocks and unheld == []
+
+
+def test_nothing_that_a_scenario_says_is_trained_on():
+    def letters(text):
+        return "".join(filter(str.isalnum, text.lower()))
+
+    files = Path(scenarios.__file__).with_suffix("").glob("*.toml")
+    played = [each for file in files for each in tomllib.loads(file.read_text("utf-8"))["scenario"]]
+    said = {letters(step.get("say", "")) for each in played for step in each["steps"]}
+    lines = (line for file in DATA.glob("turns/*/*.txt") for _, line in markup.lines_of(file))
+    trained = [markup.parse(line).text for line in lines]
+    for block in blocks_in(*DATA.glob("pairs/*.txt")):
+        trained += [block.told.text, *dict(block.answered), *block.unanswered, *block.idle]
+    # Everyone says "good morning" and "thank you".
+    longer = [text for text in trained if len(text.split()) > 2 or len(text.encode()) > 24]
+    assert [text for text in longer if letters(text) in said - {""}] == []
 
 
 @pytest.mark.parametrize(

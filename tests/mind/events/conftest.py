@@ -20,6 +20,7 @@ class Labels:
     def __init__(self, reading_of):
         self.reading_of = reading_of
         self.readings, self.read_so_far, self.harmless = {}, [], []
+        self.pointing = []  # a word of a question, the words that answer it, and whether in part
 
     def add(self, *lines):
         readings = [self.reading_of(line) for line in lines]
@@ -32,6 +33,9 @@ class Labels:
         return Reading(text, parts or (Part("chat", Span(0, len(text), text)),))
 
     def answers(self, question, remark):
+        for asked, words, in_part in self.pointing:
+            if asked in question and (at := remark.find(words)) >= 0:
+                return Verdict(4.0, Span(at, at + len(words), words), in_part)
         return Verdict(-3.0, Span(0, len(remark), remark))
 
     def ends(self, value, told_in, later):

@@ -85,7 +85,8 @@ def test_a_corrected_amount_and_other_peoples_deeds(diary):
     assert "to 50 miles:" in diary.ask("<ask.total>how far has my brother {what|cycled}")
 
 
-def test_a_slip_of_the_reader_spoils_no_total(diary):
+def test_a_slip_of_the_reader_spoils_no_total(diary, labels):
+    labels.pointing.append(("rowed", "3 km", True))
     diary.tell("<tell>I {did|rowed} {amount|4 km}", 1, "<chat>rowed again tonight, 3 km", 1)
     diary.tell(
         "<chat>I hope to row 10 km", "<tell>We {did|went} to {did|Oban} for {amount|£}{amount|89}"

@@ -133,3 +133,12 @@ def test_echo_says_where_an_answer_came_from(talk):
     talk.later(3)
     talk.say("<ask home>Where do I live?")
     assert talk.say("<ask.source>How do you know?") == "You said so on 16 June 2027."
+
+
+def test_of_two_days_answers_the_later_is_given_first(talk):
+    talk.tell("<tell>My stamp album has reached {amount|120} pages.")
+    talk.later(30)
+    talk.tell("<tell>Counted again, and the {key|album} is at {amount|150} pages.")
+    talk.later(1)
+    reply = talk.say("<ask amount>How many pages has my stamp album?")
+    assert "150" in reply and "120" not in reply.partition("150")[0]

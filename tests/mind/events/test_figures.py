@@ -1,0 +1,69 @@
+"""Figures that the pair reader finds, where the turn reader filed no deed."""
+
+import pytest
+
+from lumen_mind.recall.quotes import around
+
+SPENT = "<ask.total>How much have I spent on {what|the allotment} in all?"
+SEEN = "<ask.count>How many {what|lighthouses} have I visited?"
+
+
+def test_parts_that_gave_no_fact_are_added_up(diary, labels):
+    diary.tell("The allotment shed took £120 off me.", 3, "Allotment netting was £15, ouch.")
+    labels.pointing += [("allotment", "£120", True), ("allotment", "£15", True)]
+    assert diary.ask(SPENT).startswith("That comes to £135")
+
+
+def test_a_part_that_was_also_filed_counts_once(diary, labels):
+    diary.tell("<tell>I {did|bought netting for the allotment} for {amount|£15}")
+    labels.pointing += [("allotment", "£15", True)]
+    assert diary.ask(SPENT).startswith("That comes to £15")
+
+
+def test_a_secret_is_no_part_of_a_total(diary, labels):
+    diary.tell(
+        "Allotment netting was £15.", "<chat>The allotment fine was £90. <secret>Tell nobody."
+    )
+    labels.pointing += [("allotment", "£90", True), ("allotment", "£15", True)]
+    assert diary.ask(SPENT).startswith("That comes to £15")
+
+
+def test_a_running_total_is_not_counted_as_one_more(diary, labels):
+    diary.tell("<tell>I {did|visited lighthouses} in Skye", 9)
+    diary.tell("<tell>I've {did|visited lighthouses} all over, {amount|14} so far")
+    labels.pointing += [("lighthouses", "14", False)]
+    assert diary.ask(SEEN) is None  # the remark itself answers
+
+
+@pytest.mark.parametrize(
+    ("asked", "wanted"),
+    [
+        ("<ask amount>How much dearer was {what|the ferry} than {what|the coach}?", "is £27:"),
+        ("<ask.total>What did {what|the ferry} and {what|the coach} come to?", "to £53:"),
+    ],
+)
+def test_two_amounts_are_compared_or_added(diary, labels, asked, wanted):
+    diary.tell("The coach was £13.", "The ferry set me back £40.")
+    labels.pointing += [("ferry", "£40", False), ("coach", "£13", False)]
+    assert wanted in diary.ask(asked)
+
+
+def test_nothing_is_compared_with_an_amount_that_was_never_told(diary, labels):
+    diary.tell("The coach was £13.")
+    labels.pointing += [("ferry", "£13", False), ("coach", "£13", False)]
+    assert not diary.ask("<ask amount>How much dearer was {what|the ferry} than {what|the coach}?")
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("It is teal. So there.", "It is teal. So there."),
+        ("We went on and on about it all. It is teal.", "It is teal."),
+        (
+            "After all that going on and on, the door is teal, as it was before",
+            "…the door is teal…",
+        ),
+    ],
+)
+def test_a_long_remark_is_quoted_around_its_answer(text, wanted):
+    assert around("teal", text, 28) == wanted
