@@ -1,6 +1,5 @@
 """Holidays, lunar dates and time zones, by their names."""
 
-import re
 import tomllib
 from datetime import date, timedelta
 from functools import cache
@@ -20,16 +19,6 @@ def zone_of(place: str) -> str:
     name = place.casefold().strip(" .?").removeprefix("the ")
     name = name.removesuffix("时间").removesuffix(" time").removesuffix(" standard")
     return ZONE_ALIASES.get(name) or _cities().get(name.replace(" ", "_"), "")
-
-
-def places_in(text: str) -> list[str]:
-    """The places with a known zone that the text names: after "in", or in Chinese anywhere."""
-    places = [name for name in ZONE_ALIASES if not name.isascii() and name in text]
-    for match in re.finditer(r"(?i)\bin(?=((?: [a-z]+){1,4})\b)", text):
-        words = match[1].split()
-        longest_first = (" ".join(words[:count]) for count in range(len(words), 0, -1))
-        places += [name for name in longest_first if zone_of(name)][:1]
-    return places
 
 
 def holiday(number: int, year: int) -> date:

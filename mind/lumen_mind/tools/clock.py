@@ -5,16 +5,7 @@ from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
 from lumen_common.sums import calculate
-from lumen_common.times import (
-    When,
-    full_date,
-    length_name,
-    places_in,
-    read_time,
-    starts,
-    time_name,
-    zone_of,
-)
+from lumen_common.times import When, full_date, length_name, read_time, starts, time_name, zone_of
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order, best_matches
 from lumen_mind.tools.schedule.items import upcoming
@@ -23,8 +14,6 @@ from lumen_mind.tools.schedule.items import upcoming
 def tell(order: Order) -> Answer | None:
     language, now, when = order.language, order.now, order.when(past=order.looks_back)
     places = order.each("place")
-    if not (places or when.clocks or when.delay or when.days):
-        places = places_in(order.part.text)  # one left unmarked would get the local time
     if unknown := [place for place in places if not zone_of(place)]:
         return order.failed("clock.unknown_place", place=unknown[0])
     if order.part.act == "clock" and (when.clocks or when.delay):

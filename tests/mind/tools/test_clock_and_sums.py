@@ -8,10 +8,6 @@ from lumen_memory.store import Claim, add_fact, append
     [
         ("<clock>time?", "It is 10:00 am."),
         ("<clock>{place|东京}几点了", "东京现在是6月16日星期三晚上6:00。"),
-        ("<clock>东京现在几点？", "东京现在是6月16日星期三晚上6:00。"),
-        ("<clock>what is the time in New York right now?", "5:00 am"),
-        ("<date>what day is it in Honolulu", "Tuesday 15 June"),
-        ("<clock>is it time to wake up in here?", "It is 10:00 am."),
         ("<clock>time in {place|Narnia}", "I don't know the time zone of Narnia"),
         ("<date>what is {time|a week on Friday}", "That is Friday 25 June 2027."),
         ("<days>days until {time|1 July}", "15 days until Thursday 1 July."),
