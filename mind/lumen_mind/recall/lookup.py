@@ -131,7 +131,9 @@ class Lookup:
         if hidden or leans_back or fact.how != "inferred" or len(content_words(entry.text)) < 2:
             language = language_of(fact.statement)
             short, full = (being.label(language, named=named) for named in (False, True))
-            statement = folded(fact.statement[:1]) + fact.statement[1:]
+            statement = fact.statement
+            if not (being.name and statement.startswith(being.name)):
+                statement = folded(statement[:1]) + statement[1:]
             # By both tie and name, since the question may use either.
             said = being.name if being.name and short not in statement else short
             statement = statement if fact.topic == "name" else statement.replace(said, full, 1)
