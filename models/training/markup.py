@@ -91,6 +91,10 @@ def _known(label: str, labels: list[str]) -> None:
         raise ValueError(f"{label!r} is no label here")
 
 
+def is_chinese(text: str) -> bool:
+    return any("\u4e00" <= character <= "\u9fff" for character in text)
+
+
 def lines_of(path: Path) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(path.read_text("utf-8").split("\n"), 1):
         if line.strip() and not line.startswith("#"):

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import torch
+from markup import is_chinese
 from remarks import Block, Remark
 from torch import Tensor
 from torch.nn import functional
@@ -85,7 +86,7 @@ def _unrelated(block: Block, blocks: Sequence[Block]) -> Block:
     topics |= {topic for kin in _KINDRED if kin & topics for topic in kin}
     while True:
         other = random.choice(blocks)
-        same_language = other.told.text.isascii() == block.told.text.isascii()
+        same_language = is_chinese(other.told.text) == is_chinese(block.told.text)
         if same_language and not topics & {mark.topic for mark in other.told.marks}:
             return other
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from markup import Span, Turn
+from markup import Span, Turn, is_chinese
 from remarks import Block, Mark, Remark
 
 _QUESTIONS = tomllib.loads((Path(__file__).with_name("data") / "questions.toml").read_text("utf-8"))
@@ -28,7 +28,7 @@ class _Told:
 
     @property
     def language(self) -> str:
-        return "en" if self.turn.text.isascii() else "zh"
+        return "zh" if is_chinese(self.turn.text) else "en"
 
     @property
     def remark(self) -> Remark:

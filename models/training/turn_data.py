@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import public
-from markup import CUES, TELLING, Part, Span, Turn, lines_of, parse
+from markup import CUES, TELLING, Part, Span, Turn, is_chinese, lines_of, parse
 from remarks import Block, Remark, blocks_in
 
 # The remarks' topics are coarser than the reader's attributes.
@@ -82,12 +82,12 @@ def _told(remark: Remark, states: tuple[str, ...] = ("now", "soon", "not")) -> T
 def _run_together(turns: Sequence[Turn]) -> Turn:
     """Several turns as one, so that an act is found anywhere in a long message."""
     whole = Turn("")
-    chinese = not random.choice(turns).text.isascii()
+    chinese = is_chinese(random.choice(turns).text)
     wanted = random.choice((2, 2, 3, 4, 6))
     while wanted:
         turn = random.choice(turns)
         stands_alone = any(part.acts[0] in ("quote", "task", "play") for part in turn.parts)
-        if turn.text.isascii() == chinese or stands_alone or len(turn.text) > 110:
+        if is_chinese(turn.text) != chinese or stands_alone or len(turn.text) > 110:
             continue
         wanted, at = wanted - 1, len(whole.text)
         whole.parts += [replace(part, start=part.start + at) for part in turn.parts]
