@@ -23,7 +23,7 @@ def verdicts(labelled: Turn, reading: Reading) -> Iterator[tuple[str, bool]]:
     wanted = {part.acts[0] for part in labelled.parts}.difference(_TALK)
     yield "turns with the right acts", wanted == {p.act for p in reading.parts}.difference(_TALK)
     slots = [(s, span) for part in reading.parts for s in part.slots for span in part.slots[s]]
-    told = [t for part in reading.parts for t in part.tellings if t.confidence > 0.42]
+    told = [t for part in reading.parts for t in part.tellings if t.confidence > 0.28]
     for span in labelled.spans:
         kind, middle = span.kinds[0], (span.start + span.end) / 2
         if not kind.startswith("="):

@@ -21,7 +21,7 @@ WEIGHTS = Path(__file__).parents[1] / "lumen_models" / "encoder" / "weights"
 _TEMPERATURES = [tenths / 10 for tenths in range(7, 30)]
 # The turn reader's epochs, the share of the data in each, and the first and last learning rate:
 # in the first round, the second, and each later one.
-_ROUNDS = ((2, 0.7, (3.2e-4, 2.5e-4)), (4, 1, (2.6e-4, 0.0)), (1, 1, (8e-5, 0.0)))
+_ROUNDS = ((2, 0.7, (3.2e-4, 2.5e-4)), (4, 1, (2.6e-4, 0.0)), (1, 1, (1.1e-4, 0.0)))
 _PAIR_RATES, _PAIR_SHARE = (1.6e-4, 0.0), 0.8
 _PLAIN_SHARE = 0.3  # of the turns' facts, which are asked about in one epoch
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import public
@@ -20,10 +21,12 @@ _NAMES_SOMEONE = ("kin", "friend", "pet")
 _ASKING = tuple("ask ask.before ask.list ask.count ask.total ask.since ask.address".split())
 _IDLE = (*public.TALK.split(), "quote", "cannot", "home", "calculate")
 _NEEDS_ITS_CUE = ("answer", "yes", "no")
-_PUNCTUATION = str.maketrans(dict.fromkeys(",.!?，。！？、"))
+_PUNCTUATION = ",.!?，。！？、"
 _SHORT = 30  # characters
 _REMARKS = ("remarks", "plain", "lives")
-_REHEARSED = (0.52, 0.65, 0.33)  # of older turns, human text and the rest, in a later round
+# The shares of older turns, human text and the rest: in the second round, and in later ones.
+_REHEARSED = (0.52, 0.65, 0.33)
+_REHEARSED_LATER = (0.33, 0.9, 0.2)
 
 
 def written(*paths: Path) -> list[Turn]:
@@ -36,15 +39,16 @@ def epoch(data: Path, rounds: Sequence[Path], public_data: Path) -> list[Turn]:
     new = written(*sorted(rounds[-1].glob("*.txt")))
     questions = [turn.context for turn in older + new if turn.context and turn.context not in CUES]
     plain = [turn for turn in older + new if not turn.context]
-    human = list(public.personachat(public_data, data / "personachat.labels"))
+    human = [*map(_closed_up, public.personachat(public_data, data / "personachat.labels"))]
     remarks = sorted(path for kind in _REMARKS for path in data.glob(f"pairs/*-{kind}*.txt"))
     rest = list(public.requests(public_data))
     rest += (turn for block in blocks_in(*remarks) for turn in _turns(block))
     rest += (_run_together(plain) for _ in range(len(plain) // 22))
     if older:
+        new, shares = (new, _REHEARSED) if len(rounds) == 2 else (new * 2, _REHEARSED_LATER)
         older, human, rest = (
             random.sample(turns, int(len(turns) * share))
-            for turns, share in zip((older, human, rest), _REHEARSED, strict=True)
+            for turns, share in zip((older, human, rest), shares, strict=True)
         )
     return [_varied(turn, questions) for turn in (*new, *older, *human, *rest)]
 
@@ -117,12 +121,20 @@ def _varied(turn: Turn, questions: Sequence[str]) -> Turn:
 
 
 def _unpunctuated(turn: Turn) -> Turn:
-    text, kept, places = turn.text, "", []
-    for at, character in enumerate(text):
-        places.append(len(kept))
-        within_a_number = text[at - 1].isdigit() and text[at + 1 : at + 2].isdigit()
-        kept += character if within_a_number else character.translate(_PUNCTUATION)
-    places.append(len(kept))
+    text = turn.text
+    marks = (at for at, character in enumerate(text) if character in _PUNCTUATION)
+    return _without(turn, {n for n in marks if not (text[n - 1] + text[n + 1 : n + 2]).isdigit()})
+
+
+def _closed_up(turn: Turn) -> Turn:
+    """PersonaChat has a space before each mark, which people do not type."""
+    pairs = enumerate(pairwise(turn.text))
+    return _without(turn, {at for at, (one, two) in pairs if one == " " and two in _PUNCTUATION})
+
+
+def _without(turn: Turn, dropped: set[int]) -> Turn:
+    kept = "".join(character for at, character in enumerate(turn.text) if at not in dropped)
+    places = [0, *accumulate(at not in dropped for at in range(len(turn.text)))]
     parts = [replace(part, start=places[part.start]) for part in turn.parts]
     spans = [_moved(span, places) for span in turn.spans]
     return replace(turn, text=kept, parts=parts, spans=spans) if kept.strip() else turn

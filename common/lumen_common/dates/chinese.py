@@ -44,6 +44,8 @@ rules = Rules("{}")
 
 
 def tense_of(before: str, after: str) -> Tense | None:
+    if before.endswith(("到", "至", "成")) and not _PAST.search(before):
+        after = after.replace("了", "")  # it is the moving that is done, not the day moved to
     clause = before + after
     return "future" if _FUTURE.search(clause) else "past" if _PAST.search(clause) else None
 

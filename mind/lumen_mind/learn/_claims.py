@@ -24,7 +24,7 @@ from lumen_mind.learn._owners import Owners
 from lumen_mind.learn._wording import statement_of
 from lumen_mind.understand import Part, Reading, Span, Telling
 
-SURE_ENOUGH = 0.42
+_WORTH_KEEPING = 0.28
 _ENDS_A_CLAUSE = ",;.!?\n，；。！？"
 _REACH = 60  # characters around a value, where no punctuation ends its clause
 _SHORT_TURN = 200
@@ -71,7 +71,7 @@ def told_in(reading: Reading, entry: Entry, people: People, focus: Being | None)
         sure = [
             _as_meant(telling, part)
             for telling in part.tellings
-            if telling.confidence >= SURE_ENOUGH and MASK not in telling.value.text
+            if telling.confidence >= _WORTH_KEEPING and MASK not in telling.value.text
         ]
         for telling in sure:
             clause = _clause(reading.text, part, telling)

@@ -46,6 +46,7 @@ from lumen_mind.understand import PairReader, Part, Reader, Reading, Span, conte
 
 AT_ONCE = 1800  # characters that a turn can wait to have learned
 _SLICE = 600
+_MAY_REPLACE = 0.42  # what was read with less confidence is kept only where it changes nothing
 _SURE = 0.7  # a fact that was read with less confidence is listed for the user to review
 PROGRESS = "learned_up_to"  # a long turn's id, and how far into it
 _OWN_WORDS = ("tell", "remember", "chat")
@@ -169,6 +170,9 @@ class Learner:
         if graves(store, identity) or get_fact(store, identity):
             return None
         corrects = telling.state in ("fix", "wrong") or telling.attribute == "same"
+        may_replace = telling.confidence >= _MAY_REPLACE
+        if corrects and not may_replace:
+            return None
         if corrects and telling.state != "wrong" and (fact := self._slip(entry, told, wrong)):
             mend = add_fact(
                 store, mended(fact, told), entry, span, after=fact, identity=identity,
@@ -183,7 +187,7 @@ class Learner:
         # Two values in one breath are both meant, unless one is said to have ended.
         earlier = [fact for fact in known if fact.entry != entry.id or told.is_a_change_from(fact)]
         rivals = replaced(self.pairs, told, earlier)
-        if telling.state == "wrong" and not rivals:
+        if (telling.state == "wrong" and not rivals) or (rivals and not may_replace):
             return None
         newer = [fact for fact in rivals if _outranks(fact, entry)] or self._successors(told, known)
         with store.transaction():

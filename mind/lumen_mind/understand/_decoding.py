@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lumen_common.odds import softmax
-from lumen_common.text import content_words, is_han
+from lumen_common.text import is_han
 from lumen_memory.profile import State
 from lumen_mind.understand._reading import Part, Span, Telling
 from lumen_models.encoder import ACTS, ATTRIBUTES, KINDS, SLOTS, STATES, Scores, Token
@@ -19,6 +20,9 @@ Floats = NDArray[np.float32]
 _TOKEN_EVIDENCE = 0.3  # neighbours agree, so each token counts for less than a cut between parts
 _SURE_CUT, _CUT_COSTS = 2.5, 0.5  # log-odds
 _SURE_KIND = 0.6
+# A token's chance of no mark, below which it has one. Its chance of being a value, above which it
+# starts one, and above which it goes on with one.
+_UNMARKED, _STARTS_A_VALUE, _GOES_ON = 0.55, 0.22, 0.25
 _MAY_TELL, _WORTH_NAMING = 0.15, 0.01
 _FIRST_VALUE = 1 + len(SLOTS)  # in KINDS
 _AROUND_A_SPAN = " \t\n,.;:!?\"“”'‘’「」，。；：！？、"
@@ -30,7 +34,6 @@ _ACT_PRIOR = np.array(
     [-_RARER * (act.partition(".")[0] not in (*_COMMON, *_NEVER_TO_MISS)) for act in ACTS],
     np.float32,
 )
-_MEASURES = ("=amount", "=dose")
 _OWNERS = ("who", "=pet")
 
 
@@ -92,49 +95,70 @@ class Passage:
         return _CUT_COSTS if has_words and not self._inside_a_word(at) else np.inf
 
     def _spans(self, stretch: range, telling: float) -> Iterator[_Found]:
-        runs: list[list[int]] = []
-        for at in stretch:
-            follows = bool(runs) and runs[-1][-1] == at - 1
-            if self._inside_a_word(at):
-                runs[-1:] = [[*runs[-1], at]] if follows else runs[-1:]
-            elif self._kinds[at, 0] < 0.55:
-                if follows and not self._opens_a_span(at):
-                    runs[-1].append(at)
-                else:
-                    runs.append([at])
-        for run in runs:
-            chances = self._kinds[run].mean(0)
-            if len(run) > 1 and self._is_a_unit(run[-1]):
-                chances = self._kinds[run[:-1]].mean(0)
-            last = len(KINDS) if telling > _MAY_TELL else _FIRST_VALUE
+        last = len(KINDS) if telling > _MAY_TELL else _FIRST_VALUE
+        for run in self._runs(stretch, telling > _MAY_TELL):
+            marked = 1 - self._kinds[run, 0]
+            chances = marked @ self._kinds[run] / marked.sum()
             kind, tokens = 1 + int(chances[1:last].argmax()), range(run[0], run[-1] + 1)
             alike = chances[_FIRST_VALUE:] if kind >= _FIRST_VALUE else chances[1:_FIRST_VALUE]
             if (span := self._span(tokens, _AROUND_A_SPAN)).text and alike.sum() > 0.2:
                 yield _Found(tokens, span, KINDS[kind], float(alike.sum()))
 
+    def _runs(self, stretch: range, tells: bool) -> list[list[int]]:
+        """The tokens of each span. Less is asked of those that go on from a value."""
+        values = self._kinds[:, _FIRST_VALUE:].sum(1) * tells
+        runs: list[list[int]] = []
+        for at in stretch:
+            follows = bool(runs) and runs[-1][-1] == at - 1
+            if self._inside_a_word(at) and follows:
+                runs[-1].append(at)
+            elif self._kinds[at, 0] < _UNMARKED or values[at] > _STARTS_A_VALUE:
+                if follows and not self._opens_a_span(at):
+                    runs[-1].append(at)
+                else:
+                    runs.append([at])
+        taken = {at for run in runs for at in run}
+        for run in runs:
+            is_value = values[run].mean() > (1 - self._kinds[run, 0]).mean() / 2
+            for step, edge in ((-1, 0), (1, -1)):
+                while (at := run[edge] + step) in stretch and at not in taken:
+                    seam = max(at, run[edge])
+                    least = _WORTH_NAMING if self._inside_a_chinese_word(seam) else _GOES_ON
+                    if not (self._inside_a_word(seam) or (is_value and values[at] > least)):
+                        break
+                    run.insert(len(run) * (step > 0), at)
+                    taken.add(at)
+        joined: list[list[int]] = []
+        for run in runs:
+            if joined and joined[-1][-1] == run[0] - 1 and not self._opens_a_span(run[0]):
+                run = joined.pop() + run
+            joined.append(run)
+        return joined
+
     def _opens_a_span(self, at: int) -> bool:
         """Only in a list do two spans of one kind often stand side by side."""
         goes_on, opens = self._scores["opens_span"][at]
         before, kind = (KINDS[1 + int(self._kinds[n, 1:].argmax())] for n in (at - 1, at))
-        if before in _MEASURES and kind[0] == "=" and self._is_a_unit(at):
+        if self._inside_a_word(at):
             return False
-        if before != kind and before[0] == kind[0] == "=" and self._splits_off_a_hanzi(at):
+        if before[0] == kind[0] == "=" and (before == kind or self._inside_a_chinese_word(at)):
             return False
         if before != kind and self._kinds[at - 1 : at + 1, 1:].max(1).min() > _SURE_KIND:
             return True
         return bool(opens - goes_on > (_SURE_CUT if before == kind != "item" else 0))
 
-    def _is_a_unit(self, at: int) -> bool:
-        """A word of one or two letters straight after a number, such as km or mg."""
-        number, word = (self._text[t.start : t.end].strip() for t in self._tokens[at - 1 : at + 1])
-        is_whole = at + 1 == len(self._tokens) or not self._inside_a_word(at + 1)
-        is_short = word.isascii() and word.isalpha() and len(word) <= 2 and is_whole
-        return number.isdigit() and is_short and bool(content_words(word))
+    def _inside_a_chinese_word(self, at: int) -> bool:
+        start = self._tokens[at].start
+        seam = self._text[max(start - 1, 0) : start + 1]
+        return len(seam) == 2 and all(map(is_han, seam)) and start not in self._word_starts
 
-    def _splits_off_a_hanzi(self, at: int) -> bool:
-        """A lone hanzi beside another value is most likely the rest of its word."""
-        pieces = (self._text[token.start : token.end] for token in self._tokens[at - 1 : at + 1])
-        return all(len(piece) == 1 and is_han(piece) for piece in pieces)
+    @cached_property
+    def _word_starts(self) -> set[int]:
+        import rjieba  # its dictionary takes memory that English does not need
+
+        first = self._tokens[0].start
+        words = rjieba.cut(self._text[first : self._tokens[-1].end], hmm=False)
+        return {*accumulate(map(len, words), initial=first)}
 
     def _part(
         self, stretch: range, odds: Floats, found: list[_Found], owners: list[_Found]

@@ -3,14 +3,15 @@
 import re
 
 import numpy as np
+import pytest
 
 from lumen_mind.understand._decoding import Passage
 from lumen_models.encoder import ACTS, ATTRIBUTES, KINDS, STATES, Token
 
 
-def decoded(text, acts, kinds, opening=()):
+def decoded(text, acts, kinds, opening=(), sureness=20):
     """`acts` and `kinds` have a label for each token, and `-` is no kind."""
-    tokens = [Token(0, *word.span()) for word in re.finditer(r"\w{1,6}|\S", text)]
+    tokens = [Token(0, *word.span()) for word in re.finditer(r"[A-Za-z]{1,6}|\S", text)]
 
     def sure(labels, chosen):
         return (
@@ -22,7 +23,7 @@ def decoded(text, acts, kinds, opening=()):
 
     scores = {
         "act": sure(ACTS, acts),
-        "kind": sure(KINDS, kinds),
+        "kind": sure(KINDS, kinds) * sureness / 20,
         "opens_part": 20 * np.eye(2)[[int(at in opening) for at in range(len(tokens))]],
         "opens_span": first(2),
         "state": first(len(STATES)),
@@ -53,3 +54,14 @@ def test_a_span_sheds_the_marks_around_it():
 def test_a_question_tells_nothing():
     (part,) = decoded("in Tartu?", "ask ask ask", "- =home -")
     assert (part.tellings, part.slots) == ((), {})
+
+
+def test_neighbouring_values_of_one_attribute_are_one_value():
+    (part,) = decoded("a court clerk", "tell tell tell", "- =job =job")
+    assert [told.value.text for told in part.tellings] == ["court clerk"]
+
+
+@pytest.mark.parametrize(("sureness", "value"), [(6.5, "探戈"), (20, "戈")])
+def test_a_value_takes_in_its_chinese_word_unless_the_reader_is_sure(sureness, value):
+    (part,) = decoded("我爱跳探戈", "tell " * 5, "- - - - =hobby", sureness=sureness)
+    assert [told.value.text for told in part.tellings] == [value]
