@@ -195,3 +195,12 @@ def test_a_bad_setting_leaves_the_working_model_in_place(talk, home):
     with pytest.raises(EchoError, match="batch"):
         talk.say("/model smollm2-135m")
     assert talk.say("Name a bird.")
+
+
+@pytest.mark.parametrize(
+    ("spoken", "kept"), [("Ice builds up. It then", "Ice builds up."), ("Ice", "")]
+)
+def test_the_model_is_shown_no_broken_sentence_of_its_own(talk, spoken, kept):
+    talk.say("<world>What is a glacier?")
+    talk.mind.cut_short(spoken)
+    assert talk.mind.window.exchanges[-1].reply == kept

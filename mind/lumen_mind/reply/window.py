@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from lumen_common import Language, say
 from lumen_common.errors import DiskError
-from lumen_common.text import has_question_mark, language_of
+from lumen_common.text import has_question_mark, language_of, sentences
 from lumen_memory.store import (
     CARD_CHARACTERS,
     INSTRUCTION,
@@ -91,9 +91,11 @@ class Window:
         return {turn for exchange in self.exchanges for turn in exchange.turns}
 
     def amend_reply(self, entry: str, text: str) -> None:
-        """For a reply that was cut short, if it is in the window."""
+        """Keeps the whole sentences of a reply that was cut short. A model copies a broken one."""
+        ends = [end for _, end in sentences(text) if text[end - 1] in ".!?。！？"]
+        text = text[: max(ends, default=0)]
         self.exchanges = [
-            replace(each, reply=text and f"{text}…") if each.reply and entry in each.turns else each
+            replace(each, reply=text) if each.reply and entry in each.turns else each
             for each in self.exchanges
         ]
 

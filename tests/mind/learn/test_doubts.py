@@ -34,3 +34,9 @@ def test_dropping_a_misread_value_brings_the_old_one_back(learn, faintly, store,
     assert [fact.value for fact in current_facts(store)] == ["Ivo", "Velmont"]
     assert [being.name for being in learner.people.all()] == ["Ivo", ""]
     assert unsure_facts(store) == []
+
+
+def test_a_very_faint_reading_is_kept_only_where_it_replaces_nothing(learn, faintly, store):
+    learn("<tell>I work at {employer|Velmont}.")
+    learn(faintly("<tell>Off to {employer|Lidl}.", 0.35), faintly("<tell>My {hobby|oboe}!", 0.35))
+    assert [fact.value for fact in current_facts(store)] == ["Velmont", "oboe"]
