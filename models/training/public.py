@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from markup import SLOTS, Part, Turn, parse
+from remarks import MARK, Block, blocks_of
 
 TALK = "chat world advice food medicine explain verse"
 _NO_TOOL = f"{TALK} cannot"
@@ -97,3 +98,20 @@ def personachat(folder: Path, labels: Path) -> Iterator[Turn]:
     for line in labels.read_text("utf-8").splitlines():
         number, _, marks = line.partition(" ")
         yield replace(parse(marks), text=said[int(number) - 1])
+
+
+def personachat_blocks(folder: Path, labels: Path) -> list[Block]:
+    """In `labels`, a `T` line holds a line's number and its marks, without the words between."""
+    said = (folder / "personachat.txt").read_text("utf-8").split("\n")
+
+    def filled_in(line: str) -> str:
+        text = said[int(line.split()[1]) - 1]
+        places = {text.index(mark[3]): mark for mark in MARK.finditer(line)}
+        free_until = len(text)
+        for start, mark in sorted(places.items(), reverse=True):
+            if start + len(mark[3]) <= free_until:
+                text, free_until = text[:start] + mark[0] + text[start + len(mark[3]) :], start
+        return f"T {text}"
+
+    lines = labels.read_text("utf-8").splitlines()
+    return blocks_of(filled_in(line) if line.startswith("T ") else line for line in lines)

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-_MARK = re.compile(r"\{(\w+)\|(\w+)\|([^{}]+)\}")
+MARK = re.compile(r"\{(\w+)\|(\w+)\|([^{}]+)\}")
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,12 @@ class Block:
 
 
 def blocks_in(*paths: Path) -> list[Block]:
+    return blocks_of(line for path in paths for line in path.read_text("utf-8").split("\n"))
+
+
+def blocks_of(text: Iterable[str]) -> list[Block]:
     found: list[dict[str, list[str]]] = []
-    for line in (line for path in paths for line in path.read_text("utf-8").split("\n")):
+    for line in text:
         if line.startswith("T "):
             found.append(defaultdict(list))
         if line.strip() and not line.startswith("#"):
@@ -64,7 +69,7 @@ def _questions(lines: list[str]) -> list[tuple[str, str]]:
 
 def _remark(line: str) -> Remark:
     marks = []
-    for mark in _MARK.finditer(line):
-        start = len(_MARK.sub(r"\3", line[: mark.start()]))
+    for mark in MARK.finditer(line):
+        start = len(MARK.sub(r"\3", line[: mark.start()]))
         marks.append(Mark(mark[1], mark[2] == "me", start, start + len(mark[3])))
-    return Remark(_MARK.sub(r"\3", line), tuple(marks))
+    return Remark(MARK.sub(r"\3", line), tuple(marks))
