@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import pair_task
+import public
 import torch
 import turn_data
 import turn_task
@@ -28,6 +29,7 @@ _PLAIN_SHARE = 0.3  # of the turns' facts, which are asked about in one epoch
 
 def train_pair(options: argparse.Namespace) -> None:
     tokenizer, blocks = Tokenizer(), blocks_in(*sorted(DATA.glob("pairs/*.txt")))
+    blocks += public.personachat_blocks(options.public, DATA / "personachat.pairs")
     turns = turn_data.written(*sorted(DATA.glob("turns/[12]/*.txt")))
     epochs = []
     for _ in range(options.epochs or 2):
@@ -79,7 +81,7 @@ def main() -> None:
     parser.add_argument("reader", choices=("turn", "pair"))
     parser.add_argument("--base", help="a catalogue name")
     parser.add_argument("--epochs", type=int)
-    parser.add_argument("--public", type=Path, help="the folder of public data, for `turn`")
+    parser.add_argument("--public", type=Path, required=True, help="the folder of public data")
     parser.add_argument("--share", type=float, default=1, help="of each epoch, for a quick trial")
     parser.add_argument("--rounds", type=int, help="stop after so many rounds of data")
     parser.add_argument("--seed", type=int, default=1)
@@ -88,8 +90,6 @@ def main() -> None:
     options.out = options.out or WEIGHTS / f"{options.reader}.npz"
     random.seed(options.seed)
     torch.manual_seed(options.seed)
-    if options.reader == "turn" and not options.public:
-        parser.error("give --public: models/training/README.md says what that folder holds")
     (train_turn if options.reader == "turn" else train_pair)(options)
 
 
