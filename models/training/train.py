@@ -23,7 +23,7 @@ _TEMPERATURES = [tenths / 10 for tenths in range(7, 30)]
 # The turn reader's epochs, the share of the data in each, and the first and last learning rate:
 # in the first round, the second, and each later one.
 _ROUNDS = ((2, 0.7, (3.2e-4, 2.5e-4)), (4, 1, (2.6e-4, 0.0)), (1, 1, (1.1e-4, 0.0)))
-_PAIR_RATES, _PAIR_SHARE = (1.6e-4, 0.0), 0.8
+_PAIR_RATES, _PAIR_SHARES = (1.6e-4, 0.0), (0.2, 1)  # the share of the pairs in each epoch
 _PLAIN_SHARE = 0.3  # of the turns' facts, which are asked about in one epoch
 
 
@@ -32,10 +32,10 @@ def train_pair(options: argparse.Namespace) -> None:
     blocks += public.personachat_blocks(options.public, DATA / "personachat.pairs")
     turns = turn_data.written(*sorted(DATA.glob("turns/[12]/*.txt")))
     epochs = []
-    for _ in range(options.epochs or 2):
+    for share in [1] * options.epochs if options.epochs else _PAIR_SHARES:
         pairs = pair_task.pairs(tokenizer, blocks)
         pairs += pair_task.pairs(tokenizer, plain_blocks(turns, _PLAIN_SHARE), far=False)
-        epochs.append(random.sample(pairs, int(len(pairs) * _PAIR_SHARE * options.share)))
+        epochs.append(random.sample(pairs, int(len(pairs) * share * options.share)))
     network = Network(options.base or "minilm-mmarco", 5, pair_task.HEADS)
     fit(network, epochs, pair_task.loss, _PAIR_RATES, options.out.with_suffix(".progress"))
     network.save(options.out, {})
