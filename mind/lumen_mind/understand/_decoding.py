@@ -35,6 +35,9 @@ _ACT_PRIOR = np.array(
     np.float32,
 )
 _OWNERS = ("who", "=pet")
+_IN_ITS_PART = 5.0  # log-odds for an owner who is named in the value's own part
+_STATE_PRIOR = np.array([0.5 * (state == "now") for state in STATES], np.float32)
+_WRONG, _FIX = STATES.index("wrong"), STATES.index("fix")
 
 
 @dataclass(frozen=True)
@@ -171,8 +174,8 @@ class Passage:
             Telling(
                 value.kind[1:],
                 value.span,
-                cast(State, STATES[int(self._mean("state", value.tokens).argmax())]),
-                self._owner(value, owners),
+                self._state(value, found),
+                self._owner(value, owners, stretch),
                 _key_of(value, found),
                 value.confidence * _telling(odds),
             )
@@ -188,11 +191,24 @@ class Passage:
             {ACTS[n]: float(odds[n]) for n in np.flatnonzero(odds > _WORTH_NAMING)},
         )
 
-    def _owner(self, value: _Found, owners: list[_Found]) -> Span | None:
+    def _state(self, value: _Found, found: list[_Found]) -> State:
+        """Of two values in a correction, one is the slip and the other puts it right."""
+        alike = (each for each in found if each.kind == value.kind)
+        odds = {each: self._mean("state", each.tokens) + _STATE_PRIOR for each in alike}
+        corrections = [each for each in odds if odds[each].argmax() in (_WRONG, _FIX)]
+        if value in corrections and len(corrections) == 2:
+            right = max(corrections, key=lambda each: odds[each][_FIX] - odds[each][_WRONG])
+            return "fix" if value is right else "wrong"
+        return cast(State, STATES[int(odds[value].argmax())])
+
+    def _owner(self, value: _Found, owners: list[_Found], stretch: range) -> Span | None:
         others = [owner for owner in owners if owner is not value]
         keys = [self._user, *(self._scores["owns"][owner.tokens[0]] for owner in others)]
-        best = int((np.stack(keys) @ self._scores["seeks"][value.tokens[0]]).argmax())
-        return others[best - 1].span if best else None
+        odds = np.stack(keys) @ self._scores["seeks"][value.tokens[0]] / len(self._user) ** 0.5
+        if not odds.argmax():
+            return None
+        near = [_IN_ITS_PART * (owner.tokens[0] in stretch) for owner in others]
+        return others[int((odds[1:] + near).argmax())].span
 
     def _mean(self, head: str, tokens: range) -> Floats:
         return np.asarray(self._scores[head][tokens.start : tokens.stop].mean(0))
