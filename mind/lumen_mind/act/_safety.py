@@ -8,7 +8,7 @@ from pathlib import Path
 from lumen_common import machine
 from lumen_common.settings import SafetySettings
 from lumen_memory.profile import ME, Being, People, state_of, topic_of
-from lumen_memory.store import Fact, Store, facts_on
+from lumen_memory.store import Fact, Store, facts_on, is_secret
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import joined, speaks_of_self
 from lumen_mind.recall import SnippetFinder, named
@@ -56,7 +56,7 @@ class Safety:
 
     def caution(self, part: Part, turn: Turn) -> Answer | None:
         """Names what is on file first, and never says that something is safe."""
-        beings, what = self._concerned(part), part.slot("what")
+        beings, what = self._concerned(part, turn), part.slot("what")
         if part.act != "food":
             facts = self._on_file(beings, _IN_AN_EMERGENCY)
             return self._answer(turn, facts, turn.say("safety.pharmacist"))
@@ -72,7 +72,7 @@ class Safety:
     def _emergency(self, part: Part, turn: Turn) -> Answer:
         own = self._settings.emergency_number
         numbers = {"emergency": own} if own else _region(self._store)
-        facts = self._on_file(self._concerned(part), _IN_AN_EMERGENCY)
+        facts = self._on_file(self._concerned(part, turn), _IN_AN_EMERGENCY)
         key = "safety.emergency" if part.chance("emergency") > _PLAIN else "safety.perhaps"
         said = [turn.say(key, number=numbers["emergency"])]
         for service in (service for service in ("fire", "police") if service in numbers):
@@ -86,6 +86,8 @@ class Safety:
         )
 
     def _answer(self, turn: Turn, facts: list[Fact], advice: str) -> Answer:
+        """Only an emergency is worth giving a secret away."""
+        facts = [fact for fact in facts if not is_secret(self._store, fact)]
         known = [turn.say("safety.keep_in_mind"), *self._stated(facts, turn)] if facts else []
         snippets = [self._snippets.of_fact(fact, "it bears on what is safe") for fact in facts]
         return Answer("safety", joined([*known, *filter(None, [advice])]), snippets)
@@ -93,12 +95,13 @@ class Safety:
     def _stated(self, facts: list[Fact], turn: Turn) -> list[str]:
         return list(dict.fromkeys(named(f, self._people.of(f.subject), turn) for f in facts))
 
-    def _concerned(self, part: Part) -> list[Being]:
+    def _concerned(self, part: Part, turn: Turn) -> list[Being]:
         """A pronoun, or someone unknown, may be anyone but the user."""
         beings = [being for who in part.each("who") for being in self._people.called(who)]
         beings = beings or self._people.named_in(part.text)
         asks_for_themselves = part.act != "emergency" and speaks_of_self(part.text) and not beings
-        return beings or ([ME] if asks_for_themselves or not part.slot("who") else [])
+        asker = self._people.of(turn.speaker) if turn.speaker else ME
+        return beings or ([asker] if asks_for_themselves or not part.slot("who") else [])
 
     def _on_file(self, beings: list[Being], attributes: tuple[str, ...]) -> list[Fact]:
         subjects = [subject for being in beings for subject in being.subjects]

@@ -33,8 +33,10 @@ from lumen_memory.store import (
     get_entry,
     get_fact,
     graves,
+    is_secret,
     likely_duplicates,
     mark_learned,
+    mark_secret,
     unlearned,
 )
 from lumen_mind.learn._claims import Told, told_in
@@ -174,6 +176,8 @@ class Learner:
         if corrects and not may_replace:
             return None
         if corrects and telling.state != "wrong" and (fact := self._slip(entry, told, wrong)):
+            if is_secret(store, fact):
+                mark_secret(store, entry)
             mend = add_fact(
                 store, mended(fact, told), entry, span, after=fact, identity=identity,
                 how="corrected" if telling.state == "fix" else "inferred",

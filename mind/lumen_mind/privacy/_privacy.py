@@ -58,8 +58,11 @@ class Privacy:
         # "…and don't keep it" is about this message, and "forget it" then is too.
         if forgets and confides and forgets.chance(*FORGETTING) < confides.chance(*_CONFIDING):
             forgets = None
-        if forgets and (private := self._forget(forgets, turn, session)):
-            return private
+        if forgets:
+            confided = confides if confides is not forgets else None
+            if private := self._forget(forgets, replace(turn, aside=bool(confided)), session):
+                lasts = confided and confided.chance("record.off") > _SURE and not self.off_record
+                return self._off_as_well(private, turn) if lasts else private
         if self.off_record:
             resumes = _likeliest(turn, ("record.on",))
             return self._switch(False, turn) if resumes and resumes.confidence > _SURE else None
@@ -68,6 +71,10 @@ class Privacy:
     def _switch(self, off: bool, turn: Turn) -> Private:
         said = self.set_off_record(off, turn.language, turn.by_link)
         return Private("private", said, afresh=True)
+
+    def _off_as_well(self, private: Private, turn: Turn) -> Private:
+        off = self._switch(True, turn)
+        return replace(private, say=off.say + turn.say("reply.gap") + private.say, afresh=True)
 
     def _confide(self, part: Part, turn: Turn) -> Private:
         rest = [other for other in turn.reading.parts if other is not part]
@@ -112,8 +119,10 @@ class Privacy:
             return _then(private, rest, turn) if rest and not private.consent else private
 
         def on_yes(plan: Plan, turn: Turn) -> Private:
-            done = self._offered(accept_offer(self._store, plan, turn.language), None)
-            return go_on(done, turn) if kept_anyway else done
+            further = accept_offer(self._store, plan, turn.language)
+            if not kept_anyway:
+                return self._offered(further, None)
+            return go_on(self._offered(further, rest, kept_anyway=True), turn)
 
         def on_no(turn: Turn) -> Private:
             return go_on(Private("forget", decline_offer(turn.language).reply), turn)

@@ -42,10 +42,9 @@ class Answers:
         if is_pronoun(who):
             beings = [focus] if (focus := self._learner.focus(leaf)) else []
             label = turned(beings[0].label("zh" if is_chinese(text) else "en")) if beings else ""
-            text, who = (
-                text.replace(who, label or who, 1),
-                label and (beings[0].name or beings[0].tie),
-            )
+            at = part.slots["who"][0].start - part.span.start if text == part.text else 0
+            text = text[:at] + text[at:].replace(who, label or who, 1)  # not the "he" in "where"
+            who = label and (beings[0].name or beings[0].tie)
         elif not who and (beings := people.named_in(text)):
             who = beings[0].name
         asked_in = turn.entry.id if turn.entry else ""

@@ -74,7 +74,7 @@ class EventFinder:
             searched += [fact for fact in found if fact]
         facts = [*facts_about(store, terms(what), _MOST_BY_WORDS), *searched]
         facts = [f for f in facts if f.subject in subjects and f.topic in (*TOPICS, "date")]
-        happenings = [each for each in happenings_of(store, facts) if fits(each)]
+        happenings = [h for h in happenings_of(store, facts) if fits(h) and _may_tell(h, wanted)]
         matches = [Match(each, _share(wanted, words_of(each))) for each in happenings]
         sure = [m for m in matches if m.share == 1]
         vetted = [m for m in sure if not {*units(what)} <= {*units(words_of(m.happening))}]
@@ -175,6 +175,12 @@ def words_of(happening: Happening) -> str:
     """Its clause, unless that holds other happenings too, which only the value tells apart."""
     fact = happening.fact
     return " ".join([fact.value, *happening.amounts, fact.quote * happening.alone])
+
+
+def _may_tell(happening: Happening, wanted: set[str]) -> bool:
+    """A secret's verb does not name it: "what have I bought?" asks for no ring."""
+    thing = content_words(happening.fact.value)[-1:]
+    return not happening.entry.data.get(SECRET) or wanted.issuperset(thing)
 
 
 def _is_usable(evidence: Evidence) -> bool:

@@ -39,7 +39,10 @@ class Events:
         whats, time = self._asked_for(part, turn)
         subjects = self._subjects(part, turn)
         if part.act == "ask.since" or (part.act == "ask.order" and len(whats) > 1):
-            return self._dated(part, turn, query, whats, subjects)
+            others = [subject for subject in subjects if subject != USER]
+            is_theirs = others and len(whats) == 1 and not self._named_in(whats[0])[0]
+            theirs = self._dated(part, turn, query, whats, others) if is_theirs else None
+            return theirs or self._dated(part, turn, query, whats, subjects)
         fits, question = _within(time, turn), part.text
         if whats:
             meant = (h for what in whats for h in self._meant(what, part, turn, subjects, fits))

@@ -118,7 +118,8 @@ class Lookup:
     def _own(self, identity: str, query: Query) -> Entry | None:
         """Other named speakers' talk is left out, since its "I" and "you" are other people."""
         entry = get_entry(self._store, identity)
-        wanted = entry and entry.speaker in (None, query.speaker) and entry.id != query.asked_in
+        voices = [query.speaker] if query.is_about_the_user else [query.speaker, None]
+        wanted = entry and entry.speaker in voices and entry.id != query.asked_in
         return entry if wanted else None
 
     def _around(self, fact: Fact, query: Query) -> Iterator[Remark]:

@@ -143,6 +143,7 @@ class SnippetFinder:
     def _for_food(self) -> list[Snippet]:
         """What a suggestion of food must respect, though it shares no word with the request."""
         facts = owners_facts_on(self._store, ["allergy", "diet"], newest=6)
+        facts = [fact for fact in facts if not is_secret(self._store, fact)]
         return [self.of_fact(fact, "a suggestion should suit it") for fact in facts]
 
     def _asked(self, text: str, cues: Cues) -> _Asked:

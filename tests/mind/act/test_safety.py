@@ -84,3 +84,19 @@ def test_a_full_disk_does_not_silence_a_call_for_help(talk):
     talk.mind.store.query("pragma query_only = on")
     assert "Call" in talk.say("<emergency>I smell gas.")
     talk.mind.store.query("pragma query_only = off")
+
+
+def test_a_guests_emergency_names_the_guests_allergy(talk):
+    talk.tell("<tell>I'm {name|Nell}.", WASPS)
+    talk.say("<speaker>This is {text|Greta} speaking.")
+    talk.say("<tell>I'm allergic to {allergy|latex}.")
+    reply = talk.say("<emergency>I can't breathe.")
+    assert "latex" in reply and "wasps" not in reply
+
+
+def test_only_an_emergency_gives_a_secret_away_even_once_it_is_corrected(talk):
+    talk.say("<tell>I take {medicine|lithium}, <secret>tell nobody.")
+    talk.say("<tell>Sorry, I meant {medicine:fix|lamotrigine}.")
+    assert "lamotrigine" not in talk.say("<medicine>Can I take {what|aspirin}?")
+    assert "lamotrigine" not in talk.say("<ask.profile>What do you know about me?")
+    assert "lamotrigine" in talk.say("<emergency>I can't breathe.")

@@ -158,6 +158,7 @@ def test_a_secret_is_given_only_when_asked_for(diary):
     diary.tell("<secret>Keep it quiet: <tell>I {did|bought a ring}", "<tell>I {did|got a hat}")
     assert "ring" not in diary.ask("<ask.list>what did I do {time|today}")
     assert "ring" not in str(diary.ask("<ask.list>list my {what|jewellery purchases}"))
+    assert "ring" not in str(diary.ask("<ask.list>what have I {what|bought}"))
     assert "ring" in diary.ask("<ask.count>how many {what|rings} have I got")
 
 
@@ -201,3 +202,9 @@ def test_a_recap_is_a_few_sentences_that_mattered_and_no_secret(diary, labels):
         assert recap(reading.parts[0], turn, diary.store, Conversation(diary.store)).say == (
             'On 16 June 2027 you said "I passed my driving test. My viva is on Friday."'
         )
+
+
+def test_the_time_since_someone_elses_event_is_counted_from_theirs(diary):
+    diary.tell("<tell>My {who1|son} {did1|had a scan} {date1|on 1 May}")
+    diary.tell("<tell>I {did|had a scan} {date|on 1 June}")
+    assert "46 days" in diary.ask("<ask.since>how long since my {who|son} had the {what|scan}")

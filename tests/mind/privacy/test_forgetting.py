@@ -242,3 +242,32 @@ def test_an_order_beside_a_wish_is_carried_out(talk, files_holding, what, answer
         talk.say(answer)
     assert [reminder.text for reminder in pending(talk.mind.store)] == ["feed the hens"]
     assert files_holding("Please drop") == []
+
+
+@pytest.mark.parametrize("wish", ["<private>Don't keep this,", "<record.off>Stop recording,"])
+def test_a_confidence_beside_a_request_to_forget_is_not_kept(talk, wish):
+    talk.tell(OBOE)
+    talk.say(f"{FORGET_OBOE} {wish} <tell>but I am {{status|pregnant}}.")
+    talk.agree()
+    assert talk.values() == [] and "pregnant" not in " ".join(talk.turns())
+    assert talk.mind.privacy.off_record == ("record.off" in wish)
+
+
+def test_a_guest_has_their_own_fact_forgotten(talk):
+    talk.tell("<tell>I'm {name|Nell}.", "<tell>I live in {home|Ely}.")
+    talk.say("<speaker>This is {text|Greta} speaking.")
+    talk.say("<tell>I live in {home|Uppsala}.")
+    talk.say("<forget home>Forget {what|where I live}.")
+    talk.agree()
+    assert "Ely" in talk.values() and "Uppsala" not in talk.values()
+
+
+def test_the_rest_of_the_message_is_handled_after_a_second_offer(talk, labelled):
+    talk.tell(OBOE)
+    talk.say("<remind>Remind me {time|at 6 pm} to {title|oil the oboe}.")
+    timer = "<timer>Set a timer for {time|ten minutes}."
+    labelled(timer)
+    talk.say(f"{FORGET_OBOE} {timer}")
+    talk.agree()
+    talk.refuse()
+    assert len(pending(talk.mind.store)) == 2

@@ -142,3 +142,19 @@ def test_of_two_days_answers_the_later_is_given_first(talk):
     talk.later(1)
     reply = talk.say("<ask amount>How many pages has my stamp album?")
     assert "150" in reply and "120" not in reply.partition("150")[0]
+
+
+def test_a_guest_is_not_answered_from_the_owners_words(talk):
+    talk.tell("<tell>My name is {name|Nell}.", "<tell>I live in {home|Ely}.")
+    talk.say("<speaker>This is {text|Greta} speaking.")
+    assert "Nell" not in talk.say("<ask name>What's my name?")
+    assert "Ely" not in talk.say("<ask home>Where do I live?")
+
+
+def test_a_pronoun_is_replaced_as_a_word(talk, monkeypatch):
+    talk.tell("<tell>My {who1|son} lives in {home1|Bath}.")
+    pairs, asked = talk.mind.learner.pairs, set()
+    answers = pairs.answers
+    monkeypatch.setattr(pairs, "answers", lambda *texts: asked.add(texts[0]) or answers(*texts))
+    talk.say("<ask home>Where does {who|he} live?")
+    assert asked == {"Where does my son live?"}
