@@ -23,6 +23,7 @@ _CHANGING_ECHO = ("instruct", "undo")
 # The chance of a change above which Echo makes it, and above which it asks whether to.
 _MAKES_IT, _ASKS, _READS = 0.6, 0.4, 0.35
 _RISK = 0.02  # that a question is about taking a medicine, which no chat model may answer
+_MAY_BE_FOOD = 0.2  # a needless word about an allergy costs little
 _FOR_THE_MODEL, _ALSO_ASKS = ("world", "advice", "explain", "verse"), 0.8
 _FOR_AN_EXTENSION = ("world", "advice", "explain", "chat", "food", "home", "cannot")
 
@@ -95,9 +96,19 @@ class Actor:
     def _serve(self, part: Part, turn: Turn, session: Session) -> Answer | None:
         if part.act in Instructions.ACTS:
             return self._instructions.handle(part, turn)
-        may_ask_of_medicine = part.text.endswith(("?", "？")) and part.chance("medicine") > _RISK
-        if part.act in ("food", "medicine") or may_ask_of_medicine:
-            return self._safety.caution(part, turn)
+        is_recall = part.act.startswith("ask")  # which code answers, in the user's own words
+        is_risky = part.text.endswith(("?", "？")) and part.chance("medicine") > _RISK
+        if part.act == "medicine" or (is_risky and not is_recall and part.act != "food"):
+            return self._safety.about_medicine(part, turn)
+        may_ask_of_food = part.act == "food" or (
+            part.chance("food") > _MAY_BE_FOOD and not is_recall
+        )
+        if may_ask_of_food and (answer := self._safety.about_food(part, turn)):
+            return answer
+        if part.act == "cannot":  # it may ask for what the user has told, and not for a look-up
+            known = self._inquiries.answer(part, turn, session)
+            if known and known.did == "memory.answer":
+                return known
         if part.act in Toolbox.ACTS:
             if part.act == "calculate":
                 part = with_results(part, self._tasks.referred_to(part))

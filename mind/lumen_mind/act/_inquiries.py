@@ -115,7 +115,7 @@ class Inquiries:
         answer = answer or self._answers.answer(query, turn, before=before)
         if answer.did == "memory.answer":
             return answer
-        if part.slot("time") and part.chance("ask.recap") > _LOOKS:
+        if part.slot("time") and (part.chance("ask.recap") > _LOOKS or not part.attribute):
             return recap(part, turn, self._store, self._conversation)
         of_someone_known = query.beings and part.attribute in (*ONE_VALUE, *MOSTLY_ONE_VALUE)
         is_theirs = part.chance(*_OF_THEIR_LIFE) >= _OWNS_UP or part.act.endswith(".read")

@@ -54,12 +54,13 @@ class Safety:
             return Answer("safety", turn.say(key, help=self._help(turn)))
         return None
 
-    def caution(self, part: Part, turn: Turn) -> Answer | None:
+    def about_medicine(self, part: Part, turn: Turn) -> Answer:
+        facts = self._on_file(self._concerned(part, turn), _IN_AN_EMERGENCY)
+        return self._answer(turn, facts, turn.say("safety.pharmacist"))
+
+    def about_food(self, part: Part, turn: Turn) -> Answer | None:
         """Names what is on file first, and never says that something is safe."""
         beings, what = self._concerned(part, turn), part.slot("what")
-        if part.act != "food":
-            facts = self._on_file(beings, _IN_AN_EMERGENCY)
-            return self._answer(turn, facts, turn.say("safety.pharmacist"))
         if not what:  # the chat model has the ideas
             facts = self._on_file(beings, _FOR_IDEAS)
             answer = self._answer(turn, facts, "")

@@ -36,6 +36,7 @@ ENDING_WEIGHTS: dict[str, float] = tomllib.loads(
 )
 # More is asked, in log-odds, where a mistake would do harm, and of what was told only today.
 _VITAL, _TOLD_TODAY = 1.0, 0.7
+_ANOTHER_ONE = 4.0  # a new pet seldom replaces the old
 _VITAL_ATTRIBUTES = ("allergy", "medicine", "dose", "health", "name")
 
 
@@ -97,6 +98,7 @@ class Reviewer:
             return (
                 sum(ENDING_WEIGHTS[name] * value for name, value in features.items())
                 - _VITAL * (attribute_of(fact) in _VITAL_ATTRIBUTES)
+                - _ANOTHER_ONE * _names_another(given, fact)
                 - _TOLD_TODAY * (fact.said_at.date() == entry.at.date())
             )
 
@@ -151,3 +153,8 @@ class Reviewer:
                 change = add_fact(self._store, claim, entry, after=fact, identity=identity)
                 mark_unsure(self._store, change, standing)
                 self._learner.take_along(change, ended)
+
+
+def _names_another(given: Sequence[Fact], fact: Fact) -> bool:
+    named = (new for new in given if new.topic == "name" and new.subject != fact.subject)
+    return attribute_of(fact) in ("pet", "name") and any(named)

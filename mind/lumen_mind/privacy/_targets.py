@@ -24,7 +24,7 @@ from lumen_mind.session import Session
 from lumen_mind.understand import Part, Span
 
 FORGETTING = ("forget", "forget.last", "forget.all")
-_MAY_BE_MEANT = -2.5  # log-odds; Echo names what it found, and asks
+_MAY_BE_MEANT = -3.5  # log-odds; Echo names what it found, and asks
 # Turns or slices that wait to be learned, and may hold the fact. A larger backlog is searched by
 # its words alone.
 _LEARNED_FIRST = 60

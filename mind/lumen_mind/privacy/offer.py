@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from lumen_common import Language, listed, say
 from lumen_common.text import is_chinese
 from lumen_memory.forget import Cut, Plan, Words, erase, may_miss_unsynced
+from lumen_memory.profile import key_words
 from lumen_memory.store import USER, Fact, Store
 
 _KINDS = "fact turn reply document reminder event item note instruction card".split()
@@ -83,7 +84,9 @@ def _topic(fact: Fact, secrets: Words, language: Language) -> str:
     if fact.subject == USER and fact.topic in _TOPICS:
         return say(language, f"forget.topic_{fact.topic}")
     label = fact.relation if fact.subject == USER else fact.subject
-    if secrets.may_be_in(label) or is_chinese(label) != (language == "zh"):
+    if fact.subject == USER and is_chinese(label):  # an attribute's name is English
+        label = key_words(fact)
+    if not label or secrets.may_be_in(label) or is_chinese(label) != (language == "zh"):
         month = fact.said_at.month if language == "zh" else f"{fact.said_at:%B}"
         return say(language, "forget.told_on", day=fact.said_at.day, month=month)
     if fact.subject == USER:

@@ -24,7 +24,7 @@ from lumen_mind.recall.quotes import around
 from lumen_mind.recall.snippet_finder import SnippetFinder
 from lumen_mind.understand import Part
 
-_NEAR, _CERTAIN, _AS_GOOD, _RIVALS = -1.0, 3.0, 2.0, 3.0
+_NEAR, _CERTAIN, _AS_GOOD, _RIVALS = -2.0, 2.0, 2.0, 3.0
 _MOST_SAID = 4
 _ALL_OF_THEM = ("allergy", "medicine", "hobby", "pet", "health", "diet", "kin")
 
@@ -119,7 +119,7 @@ class Answers:
             said.append(turn.say("recall.told_on", day=_day(facts[0], turn)))
         if later := self._lookup.doubt_on(facts[0], found) if len(facts) == 1 else None:
             spoken = Fact(USER, "", "", later.text, entry=later.entry.id, said_at=later.entry.at)
-            said = [_quoting(turn, "recall.told", spoken, later.text)]
+            said = [_quoting(turn, "recall.told", spoken, around("", later.text))]
             said.append(_quoting(turn, "recall.before", facts[0], facts[0].quote))
         elif earlier_answer and folded(earlier_answer.words) not in folded(joined(said)):
             said.append(turn.say("recall.earlier", words=earlier_answer.words))

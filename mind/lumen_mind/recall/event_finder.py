@@ -119,7 +119,7 @@ class EventFinder:
             share = _share(wanted, words)
             outdated = evidence.facts and not any(fact.current for fact in evidence.facts)
             is_open = share == 1 or not entry.data.get(SECRET)
-            answers = share == 1 or (evidence.odds > 0 and share > 0)
+            answers = share == 1 or (evidence.odds > ANSWERS and share > 0)
             if answers and is_open and not outdated and self._is_own(entry, words):
                 periods = find_periods(words, entry.at)
                 pointed = (p for p in periods if words[slice(*p.span)] in evidence.words)

@@ -17,7 +17,8 @@ EVIDENCE_WEIGHTS: dict[str, float] = tomllib.loads(
 CATCH_ALL = ("event", "plan", "did", "detail", "date", "amount", "thing", "routine", "trait")
 _WELL_DEFINED = ("age", "birthday", "home", "origin", "allergy", "job", "employer", "vehicle")
 _USUAL_LIKENESS = 0.35
-ANSWERS = 0.0  # the log-odds above which a remark is taken to answer
+# The log-odds above which a remark is taken to answer. A doubtful answer quotes the user's words.
+ANSWERS = -0.9
 
 
 @dataclass(frozen=True)
