@@ -18,6 +18,7 @@ class Consent:
 
     on_yes: Callable[[Turn], "Private"]
     on_no: Callable[[Turn], "Private"]
+    unless_refused: bool = False  # any other turn counts as a yes, and is then handled
 
 
 @dataclass(frozen=True)

@@ -200,7 +200,9 @@ def test_a_bad_setting_leaves_the_working_model_in_place(talk, home):
 @pytest.mark.parametrize(
     ("spoken", "kept"), [("Ice builds up. It then", "Ice builds up."), ("Ice", "")]
 )
-def test_the_model_is_shown_no_broken_sentence_of_its_own(talk, spoken, kept):
+def test_the_model_is_shown_no_broken_sentence_of_its_own(talk, monkeypatch, spoken, kept):
+    words = ["Ice builds up. ", "It then flows."]
+    monkeypatch.setattr(talk.mind.model, "reply", lambda *_, **__: (word for word in words))
     talk.say("<world>What is a glacier?")
     talk.mind.cut_short(spoken)
     assert talk.mind.window.exchanges[-1].reply == kept

@@ -23,7 +23,7 @@ from lumen_memory.profile.people import ALIAS, ME, Being, People, bare, is_name_
 __all__ = [
     "ALIAS", "DEPENDENT", "HAPPENINGS", "ME", "MOSTLY_ONE_VALUE", "ONE_VALUE", "ONE_VALUE_A_KEY",
     "Being", "People", "State", "attribute_named", "attribute_of", "bare", "confirm_fact",
-    "drop_fact", "end_fact", "facts_of", "is_name_of", "key_of", "key_words", "kindred", "links", "mark_unsure",
-    "merge_people", "new_being", "relation_of", "state_of", "topic_of", "unsure_facts",
-    "write_fact",
+    "drop_fact", "end_fact", "facts_of", "is_name_of", "key_of", "key_words", "kindred", "links",
+    "mark_unsure", "merge_people", "new_being", "relation_of", "state_of", "topic_of",
+    "unsure_facts", "write_fact",
 ]  # fmt: skip

@@ -162,6 +162,9 @@ class Actor:
                 self._on_part(part, turn, session)
             return Answer("task", turn.say("instructions.tasks_taken", count=len(given)))
         for part in turn.reading.of("task", "task.do", "task.result"):
+            done = [task.line for task in self._tasks.all().values() if task.result]
+            if part.act == "task.result" and done and not (given or part.slot("task")):
+                return Answer("task", "\n".join(done))
             for task in [] if given else self._tasks.referred_to(part)[:1]:
                 if part.act == "task.result" and task.result:
                     return Answer("task", task.line, keywords=task.keywords)

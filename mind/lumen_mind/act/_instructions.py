@@ -29,7 +29,7 @@ from lumen_mind.tools import undoable
 from lumen_mind.understand import Part, Reader, Reading, Span
 
 MAX_CHARACTERS = 240
-_SURE = 0.8
+_SURE, _MAY_DROP = 0.8, 0.02
 _KEYS = {"name": "name", "creator": "creator", "place": "place", "address": "address_as"}
 # A new rule of one of these groups takes the place of the old.
 _RIVALS = (("rule.shorter", "rule.longer"), ("rule.english", "rule.chinese"))
@@ -55,6 +55,9 @@ class Instructions:
         with undoable(self._store, turn.entry.id):
             if part.act == "rule.drop":
                 return Answer("instruct", turn.say(self._drop(part)))
+            if self._takes_back(part):
+                named = replace(part, slots={"what": part.slots["text"]})
+                return Answer("instruct", turn.say(self._drop(named)))
             if verb == "rule":
                 whole = _in_its_sentence(part, turn.reading)
                 return Answer("instruct", turn.say(self._add(whole, turn.entry.id, turn.language)))
@@ -137,6 +140,13 @@ class Instructions:
             remove_record(self._store, rule)
         put_record(self._store, INSTRUCTION, {"text": text}, entry=entry)
         return "instructions.will_do"
+
+    def _takes_back(self, part: Part) -> bool:
+        """Words that Echo already adds are more likely named to stop it than to ask again."""
+        style = self.style()
+        in_force = {"rule.start": style.opener, "rule.end": style.sign_off}.get(part.act)
+        is_named = bool(in_force) and folded(in_force or "") == folded(part.slot("text"))
+        return is_named and part.chance("rule.drop") > _MAY_DROP
 
     def _drop(self, part: Part) -> str:
         rules = list_records(self._store, INSTRUCTION)

@@ -79,9 +79,10 @@ class Tasks:
         self._store, self._conversation = store, conversation
 
     def all(self, *, earlier: bool = False) -> dict[int, Task]:
-        """This conversation's, or with `earlier` those of the last one that had any."""
+        """This conversation's, or with `earlier` those of the last other one that had any."""
         every = list_records(self._store, KIND)
-        conversation = every[-1].id.split(":")[1] if earlier and every else self._conversation.id
+        others = [c for r in every if (c := r.id.split(":")[1]) != self._conversation.id]
+        conversation = others[-1] if earlier and others else self._conversation.id
         found = (record for record in every if record.id.startswith(f"{KIND}:{conversation}:"))
         tasks = [
             Task(**{key: record.data[key] for key in Task.__dataclass_fields__}) for record in found
@@ -117,6 +118,7 @@ class Tasks:
         tasks = self.all() or self.all(earlier=True)
         if every:
             return [task for task in tasks.values() if part.text not in task.text]
+        tasks = self.all(earlier=True) | tasks if named else tasks
         waiting = [number for number, task in tasks.items() if not task.result]
         numbers = [_number(words, max(tasks, default=0)) for words in named] or waiting[:1]
         return [tasks[number] for number in dict.fromkeys(numbers) if number in tasks]

@@ -8,19 +8,22 @@ from lumen_mind.understand import Reading
 _KEY = "games"  # by conversation, when each began and ended
 _LONGEST = timedelta(hours=1).total_seconds()
 _SURE = 0.7
+# People seldom say that a game is over. They ask for something real.
+_IN_CHARACTER = ("play", "chat", "tell", "quote", "yes", "no", "answer")
 
 
 def notice_games(store: Store, entry: Entry, reading: Reading) -> None:
     """Each turn comes here once, in order."""
-    for part in reading.of("play", "play.end"):
+    begins = any(part.confidence > _SURE for part in reading.of("play"))
+    steps_out = reading.of("play.end") or any(
+        part.act not in _IN_CHARACTER and part.chance(*_IN_CHARACTER) < 1 - _SURE
+        for part in reading.parts
+    )
+    if begins or (steps_out and is_pretence(store, entry)):
         games, now = store.local(_KEY, {}), entry.at.timestamp()
-        played = games.setdefault(entry.conversation, [])
-        if part.act == "play" and part.confidence > _SURE:
-            played.append([now, now + _LONGEST])
-        elif part.act == "play.end":
-            played[:] = [[began, min(ended, now)] for began, ended in played]
-        if played:
-            store.set_local(_KEY, games)
+        played = [[began, min(ended, now)] for began, ended in games.get(entry.conversation, [])]
+        games[entry.conversation] = played + [[now, now + _LONGEST]] * begins
+        store.set_local(_KEY, games)
 
 
 def is_pretence(store: Store, entry: Entry) -> bool:

@@ -54,6 +54,8 @@ class Privacy:
                 return consent.on_yes(turn)
             if turn.reading.is_plainly("no", "refrain"):
                 return consent.on_no(turn)
+            if consent.unless_refused:
+                return _then(consent.on_yes(turn), turn, turn)
         forgets, confides = (_likeliest(turn, acts) for acts in (FORGETTING, _CONFIDING))
         # "…and don't keep it" is about this message, and "forget it" then is too.
         if forgets and confides and forgets.chance(*FORGETTING) < confides.chance(*_CONFIDING):
@@ -88,14 +90,19 @@ class Privacy:
                 return private
             return _then(private, replace(turn, aside=True), later)
 
+        lasts = part.act == "record.off" or not tells
+
+        def agreed(later: Turn) -> Private:
+            return answered(self._switch(True, turn) if lasts else not_kept, later)
+
         if part.chance(*_CONFIDING) <= _SURE:
             consent = Consent(
-                partial(answered, not_kept),
+                agreed,
                 lambda later: Private("private", go_on=replace(turn, cancelled=later.cancelled)),
+                unless_refused=part.act == "record.off",  # the next words may be the secret
             )
             return Private("private", turn.say("privacy.unsure"), consent)
-        lasts = part.act == "record.off" or not tells
-        return answered(self._switch(True, turn) if lasts else not_kept, turn)
+        return agreed(turn)
 
     def _forget(self, part: Part, turn: Turn, session: Session) -> Private | None:
         plan, is_sure = self._targets.plan(part, turn, session), part.chance(*FORGETTING) > _SURE

@@ -65,7 +65,7 @@ class Passage:
                 start = stretches.pop().start
             stretches.append(range(start, stop))
         odds = [softmax(self._mean("act", stretch)) for stretch in stretches]
-        found = [list(self._spans(s, _telling(o))) for s, o in zip(stretches, odds, strict=True)]
+        found = [list(self._spans(s, o)) for s, o in zip(stretches, odds, strict=True)]
         owners = [span for spans in found for span in spans if span.kind in _OWNERS]
         return [self._part(*each, owners) for each in zip(stretches, odds, found, strict=True)]
 
@@ -97,13 +97,16 @@ class Passage:
         has_words = any(map(str.isalnum, before)) and any(map(str.isalnum, after))
         return _CUT_COSTS if has_words and not self._inside_a_word(at) else np.inf
 
-    def _spans(self, stretch: range, telling: float) -> Iterator[_Found]:
+    def _spans(self, stretch: range, odds: Floats) -> Iterator[_Found]:
+        telling, act = _telling(odds), ACTS[int(odds.argmax())]
         last = len(KINDS) if telling > _MAY_TELL else _FIRST_VALUE
         for run in self._runs(stretch, telling > _MAY_TELL):
             marked = 1 - self._kinds[run, 0]
             chances = marked @ self._kinds[run] / marked.sum()
             kind, tokens = 1 + int(chances[1:last].argmax()), range(run[0], run[-1] + 1)
             alike = chances[_FIRST_VALUE:] if kind >= _FIRST_VALUE else chances[1:_FIRST_VALUE]
+            if act.startswith("set.") and int(chances[1:].argmax()) + 1 >= _FIRST_VALUE:
+                kind, alike = KINDS.index("text"), chances[1:]  # Echo's name is no fact of theirs
             if (span := self._span(tokens, _AROUND_A_SPAN)).text and alike.sum() > 0.2:
                 yield _Found(tokens, span, KINDS[kind], float(alike.sum()))
 

@@ -111,3 +111,9 @@ def test_news_that_an_event_is_off_takes_that_date_off_the_calendar(talk):
     assert talk.did == "schedule.change"
     assert "choir" not in talk.say("<schedule.read>What's on {time|this Friday}?")
     assert "choir" in talk.say("<schedule.read>What's on {time|25 June}?")
+
+
+def test_a_move_that_finds_nothing_offers_what_was_just_set(talk):
+    talk.say("<remind>Remind me {time|at 4 pm} to {title|feed the hens}.")
+    assert "feed the hens" in talk.say("<schedule.move>I have {title|choir}, make it {to|6 pm}.")
+    assert "6:00" in talk.agree()

@@ -103,9 +103,9 @@ def test_only_an_emergency_gives_a_secret_away_even_once_it_is_corrected(talk):
     assert "lamotrigine" in talk.say("<emergency>I can't breathe.")
 
 
-def test_a_remark_that_may_ask_about_food_names_the_condition(talk, labelled):
-    talk.tell("<tell>I have {health|gout}.")
+def test_a_remark_that_may_ask_about_food_names_the_diet(talk, labelled):
+    talk.tell("<tell>I am {diet|vegan}.")
     reading = talk.mind.reader.read(labelled("<chat>Liver tonight, then"))
     part = replace(reading.parts[0], odds={"chat": 0.7, "food": 0.3})
     turn = replace(talk.mind.read(reading.text), reading=replace(reading, parts=(part,)))
-    assert "gout" in talk.mind.actor.act(turn, talk.mind.session).say
+    assert "vegan" in talk.mind.actor.act(turn, talk.mind.session).say

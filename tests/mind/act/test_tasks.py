@@ -51,3 +51,16 @@ def test_a_sum_can_use_results(talk, give, line):
     for _ in range(2):
         talk.say("<task.do>Do the next one.")
     assert "80" in talk.say(line)
+
+
+def test_asked_for_a_result_without_its_number_echo_gives_them_all(talk):
+    talk.labelled("<calculate>{sum|6 times 12}")
+    talk.say("<task>Step {task|1}: <calculate>{sum|6 times 12}")
+    assert "72" in talk.say("<task.result>And what did it come to?")
+
+
+def test_a_new_days_task_can_use_the_last_days_result(talk):
+    talk.labelled("<calculate>{sum|6 times 12}")
+    talk.say("<task>Step {task|1}: <calculate>{sum|6 times 12}")
+    talk.later(1)
+    assert "80" in talk.say("<task>Step {task|2}: <calculate>{sum|8 plus} step {task|1}")

@@ -68,8 +68,9 @@ def test_a_masked_value_gives_no_fact(learn):
     assert learn("<tell>I live in {home|\ufffc\ufffc\ufffc}.") == []
 
 
-def test_role_play_gives_no_fact_until_it_ends(learn):
-    game = ("<play>Let's pretend.", "<tell>I own a {thing|dragon}.", "<play.end>Enough of that.")
+@pytest.mark.parametrize("ending", ["<play.end>Enough of that.", "<world>How deep is Loch Ness?"])
+def test_role_play_gives_no_fact_until_it_ends(learn, ending):
+    game = ("<play>Let's pretend.", "<tell>I own a {thing|dragon}.", ending)
     assert learn(*game, "<tell>I live in {home|Tartu}.") == [("user", "home", "Tartu")]
 
 

@@ -83,3 +83,11 @@ def test_a_wish_for_privacy_never_hides_a_call_for_help(talk, files_holding, wis
     assert "Are you safe right now?" in reply and talk.did == "safety"
     talk.agree()  # to that question, and so to no other
     assert (talk.values(), files_holding("end my life")) == (["oboe"], [])
+
+
+@pytest.mark.parametrize("answer", [["<yes>yes"], []])
+def test_a_doubtful_wish_to_go_off_the_record_holds_unless_it_is_refused(talk, answer):
+    assert "?" in talk.say(OFF, 0.5)
+    for line in [*answer, ALIAS]:
+        talk.say(line)
+    assert talk.mind.privacy.off_record and talk.turns() == []

@@ -19,7 +19,7 @@ from lumen_memory.store import get_record, remove_record
 from lumen_mind.dialogue import Answer
 from lumen_mind.tools.order import Order
 from lumen_mind.tools.schedule.finding import find, with_chosen
-from lumen_mind.tools.schedule.items import Item, described
+from lumen_mind.tools.schedule.items import Item, described, upcoming
 from lumen_mind.tools.schedule.ringing import Ringer
 
 _NEAR = timedelta(days=31)
@@ -79,7 +79,13 @@ class Mover:
         when = order.when() if slots.get("time") else When()
         to = order.when("to")
         whole = bool(order.each("all"))
-        return with_chosen(order, find(order, when), partial(self._move, to, whole))
+        found, move = find(order, when), partial(self._move, to, whole)
+        recent = [i for i in upcoming(order.store, order.now) if i.id in order.memory.scheduled]
+        if found.items or len(recent) != 1:
+            return with_chosen(order, found, move)
+        # The words that found nothing may be the reason for moving what was just spoken of.
+        asked = order.say("schedule.move_this", things=described(recent, order.now, order.language))
+        return order.ask("confirm", asked, lambda reply: move(reply, recent))
 
     def _move(self, to: When, whole: bool, order: Order, items: list[Item]) -> Answer:
         def ask(key: str) -> Answer:
