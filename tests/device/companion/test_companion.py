@@ -124,7 +124,7 @@ def test_parts_are_reported_once_and_come_back_while_the_rest_goes_on(
         logged.append(capsys.readouterr().err)
         return "".join(logged)
 
-    logged, troubles = [], ("No USB keyboard", "No CardKB", "screen is missing", "button must")
+    logged, troubles = [], ("No USB keyboard", "No CardKB", "screen is missing", "not 'red'")
     configure(home, '[keys]\nbutton = "red"')
     board.i2c.connected.clear()
     board.keyboard.unplug()
