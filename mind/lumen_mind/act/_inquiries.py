@@ -27,6 +27,7 @@ _OF_THEIR_LIFE = tuple(
 )
 # The chance that a part asks about the user, above which Echo looks, and says if it finds nothing.
 _LOOKS, _OWNS_UP = 0.12, 0.5
+_OWNS_UP_ON_THEM = 0.3  # with an "I" or "my" in it, since the chat model would make something up
 _CARRIED_OVER, _FOLLOW_UP = 2, 60  # of the last reply's snippets, for a question this short
 
 
@@ -118,7 +119,8 @@ class Inquiries:
         if part.slot("time") and (part.chance("ask.recap") > _LOOKS or not part.attribute):
             return recap(part, turn, self._store, self._conversation)
         of_someone_known = query.beings and part.attribute in (*ONE_VALUE, *MOSTLY_ONE_VALUE)
-        is_theirs = part.chance(*_OF_THEIR_LIFE) >= _OWNS_UP or part.act.endswith(".read")
+        least = _OWNS_UP_ON_THEM if query.is_about_the_user else _OWNS_UP
+        is_theirs = part.chance(*_OF_THEIR_LIFE) >= least or part.act.endswith(".read")
         if not (is_theirs or of_someone_known):
             return None
         if not turn.aside and any(not exchange.turns for exchange in self._window.exchanges):

@@ -24,7 +24,7 @@ from lumen_mind.recall.quotes import around
 from lumen_mind.recall.snippet_finder import SnippetFinder
 from lumen_mind.understand import Part
 
-_NEAR, _CERTAIN, _AS_GOOD, _RIVALS = -2.0, 2.0, 2.0, 3.0
+_NEAR, _LIKELY, _CERTAIN, _AS_GOOD, _RIVALS = -2.0, -1.0, 2.0, 2.0, 3.0
 _MOST_SAID = 4
 _ALL_OF_THEM = ("allergy", "medicine", "hobby", "pet", "health", "diet", "kin")
 
@@ -57,7 +57,8 @@ class Answers:
             return self._told(query, turn, sure, found, before)
         for near in found[:1]:
             is_secret = near.remark.entry.data.get(SECRET)
-            if near.odds > _NEAR and near.filed_so and not is_secret:
+            is_likely = near.odds > _LIKELY and not near.features["of_someone_else"]
+            if (is_likely or (near.odds > _NEAR and near.filed_so)) and not is_secret:
                 answer = self._told(query, turn, [near], found, before)
                 say = turn.say("recall.unsure", known=answer.say)
                 return replace(answer, did="memory.unsure", say=say, keywords=[])

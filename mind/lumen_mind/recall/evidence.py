@@ -17,8 +17,7 @@ EVIDENCE_WEIGHTS: dict[str, float] = tomllib.loads(
 CATCH_ALL = ("event", "plan", "did", "detail", "date", "amount", "thing", "routine", "trait")
 _WELL_DEFINED = ("age", "birthday", "home", "origin", "allergy", "job", "employer", "vehicle")
 _USUAL_LIKENESS = 0.35
-# The log-odds above which a remark is taken to answer. A doubtful answer quotes the user's words.
-ANSWERS = -0.9
+ANSWERS = -0.3  # the log-odds above which a remark is taken to answer
 
 
 @dataclass(frozen=True)
