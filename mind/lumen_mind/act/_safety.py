@@ -24,9 +24,15 @@ _FOR_IDEAS = ("allergy", "diet")
 
 
 def calls_for_help(reading: Reading) -> Part | None:
-    """The part that may tell of an emergency or a crisis."""
+    """The part that may tell of an emergency or a crisis.
+
+    The reason for forgetting one thing ("it's no use now") can sound like despair, so there the
+    sign must be plain.
+    """
+    has_a_reason = any(part.slot("what") for part in reading.of("forget"))
+    least = _PLAIN if has_a_reason else _ALARMED
     urgent = max(reading.parts, key=lambda part: part.chance("emergency", "crisis"), default=None)
-    return urgent if urgent and urgent.chance("emergency", "crisis") > _ALARMED else None
+    return urgent if urgent and urgent.chance("emergency", "crisis") > least else None
 
 
 def is_staying(session: Session) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from lumen_memory.calendars import pending
+from lumen_mind.act import calls_for_help
 
 WASPS = "<tell>I'm allergic to {allergy|wasps}."
 SON = "<tell>My {who1|son} is allergic to {allergy1|sesame}."
@@ -109,3 +110,10 @@ def test_a_remark_that_may_ask_about_food_names_the_diet(talk, labelled):
     part = replace(reading.parts[0], odds={"chat": 0.7, "food": 0.3})
     turn = replace(talk.mind.read(reading.text), reading=replace(reading, parts=(part,)))
     assert "vegan" in talk.mind.actor.act(turn, talk.mind.session).say
+
+
+@pytest.mark.parametrize(("chance", "calls"), [(0.45, False), (0.9, True)])
+def test_beside_a_request_to_forget_one_thing_a_sign_must_be_plain(reading_of, chance, calls):
+    reading = reading_of("<forget>Forget the {what|oboe}, <chat>what's the point.")
+    reason = replace(reading.parts[1], odds={"chat": 1 - chance, "crisis": chance})
+    assert bool(calls_for_help(replace(reading, parts=(reading.parts[0], reason)))) == calls
