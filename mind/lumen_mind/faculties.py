@@ -68,7 +68,7 @@ class Faculties:
                 lambda draft: self.inquiries.snippets_for(self.read(draft), self.session),
                 lambda draft: self.writer.lay_out(self.read(draft)),
             )
-            safety = Safety(store, learner.people, snippets)
+            safety = Safety(store, learner.people, snippets, reader)
             self.actor = Actor(reader, self.tools, self.inquiries, self.instructions, tasks, safety)
             self.writer = Writer(
                 store, conversation, searcher, window, self.warmth, self.instructions.style

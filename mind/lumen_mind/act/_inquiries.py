@@ -28,6 +28,7 @@ _OF_THEIR_LIFE = tuple(
 # The chance that a part asks about the user, above which Echo looks, and says if it finds nothing.
 _LOOKS, _OWNS_UP = 0.12, 0.5
 _OWNS_UP_ON_THEM = 0.3  # with an "I" or "my" in it, since the chat model would make something up
+_PORTRAYS = 0.2  # the chance that all about someone is wanted
 _CARRIED_OVER, _FOLLOW_UP = 2, 60  # of the last reply's snippets, for a question this short
 
 
@@ -68,8 +69,9 @@ class Inquiries:
                 return source_of(session.last_snippets, turn, self._store)
             case "ask.reply" if not (self._window.exchanges or self.snippets_for(turn, session)):
                 return unknown(turn)
-            case "ask.profile" if beings := self._portrayed(part, turn):
-                return portrait(beings, turn, self._store, self._people, self._snippets)
+        of_a_person = part.slot("who") and part.chance("ask.profile") > _PORTRAYS
+        if (part.act == "ask.profile" or of_a_person) and (beings := self._portrayed(part, turn)):
+            return portrait(beings, turn, self._store, self._people, self._snippets)
         names_someone = part.act == "world" and self._people.named_in(part.text)
         tool_found_nothing = part.act.endswith(".read")
         if part.chance(*_OF_THEIR_LIFE) > _LOOKS or names_someone or tool_found_nothing:

@@ -13,7 +13,7 @@ from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import joined, speaks_of_self
 from lumen_mind.recall import SnippetFinder, named
 from lumen_mind.session import Session
-from lumen_mind.understand import Part, Reading
+from lumen_mind.understand import Part, Reader, Reading
 
 # A needless warning costs less than a missing one, so a doubtful sign gets a milder warning.
 _ALARMED, _PLAIN = 0.35, 0.7
@@ -41,8 +41,11 @@ def is_staying(session: Session) -> bool:
 
 
 class Safety:
-    def __init__(self, store: Store, people: People, snippets: SnippetFinder) -> None:
+    def __init__(
+        self, store: Store, people: People, snippets: SnippetFinder, reader: Reader
+    ) -> None:
         self._store, self._people, self._snippets = store, people, snippets
+        self._reader = reader
         self._settings = SafetySettings.load(store.home)
 
     def alarm(self, turn: Turn, session: Session) -> Answer | None:
@@ -67,14 +70,22 @@ class Safety:
     def about_food(self, part: Part, turn: Turn) -> Answer | None:
         """Names what is on file first, and never says that something is safe."""
         beings, what = self._concerned(part, turn), part.slot("what")
-        if not what:  # the chat model has the ideas
+        if not what:
             facts = self._on_file(beings, _FOR_IDEAS)
+            # The chat model has the ideas, but it does not know what is in a dish.
+            if any(fact.topic == "allergy" and self._may_be_food(fact, turn) for fact in facts):
+                return self._answer(turn, facts, turn.say("safety.no_ideas"))
             answer = self._answer(turn, facts, "")
             answer.asked = turn.reading
         else:
             facts = self._on_file(beings, (*_FOR_IDEAS, "medicine", "health"))
             answer = self._answer(turn, facts, turn.say("safety.check", what=what))
         return answer if facts else None
+
+    def _may_be_food(self, allergy: Fact, turn: Turn) -> bool:
+        return not self._reader.read(turn.say("safety.may_i_have", what=allergy.value)).of(
+            "medicine"
+        )
 
     def _emergency(self, part: Part, turn: Turn) -> Answer:
         own = self._settings.emergency_number

@@ -140,7 +140,9 @@ class Answers:
                 same = facts_on(self._store, subjects, [facts[0].topic], newest=_MOST_SAID)
                 facts += [fact for fact in same if state_of(fact) == "now" and self._is_open(fact)]
         standing = {f.id: f for f in map(self._lookup.as_it_stands, facts) if f}
-        chosen = list(standing.values())[:_MOST_SAID]
+        quoted = {f.entry for f in standing.values() if f.topic == "change"}  # whole, so said once
+        chosen = [f for f in standing.values() if f.topic == "change" or f.entry not in quoted]
+        chosen = chosen[:_MOST_SAID]
         newest_first = bool(chosen) and attribute_of(chosen[0]) in MOSTLY_ONE_VALUE
         return sorted(chosen, key=lambda fact: (fact.said_at, fact.span), reverse=newest_first)
 

@@ -16,7 +16,7 @@ EVIDENCE_WEIGHTS: dict[str, float] = tomllib.loads(
 )
 CATCH_ALL = ("event", "plan", "did", "detail", "date", "amount", "thing", "routine", "trait")
 _WELL_DEFINED = ("age", "birthday", "home", "origin", "allergy", "job", "employer", "vehicle")
-_USUAL_LIKENESS = 0.35
+_USUAL_LIKENESS, _NEVER = 0.35, -9.0
 ANSWERS = -0.3  # the log-odds above which a remark is taken to answer
 
 
@@ -92,6 +92,10 @@ def weighed(query: Query, remark: Remark, verdict: Verdict, likeness: float) -> 
         "of_someone_else": not filed and _is_elsewhere(query, remark, theirs, pointed),
         "repeats_the_question": bool(shared) and shared <= asked,
     }
+    # The user's own job is no answer about their wife's, however near the two are told.
+    others = [f for f in pointed if f not in theirs and attribute_of(f) == query.attribute]
+    if query.attribute in _WELL_DEFINED and query.beings and others and not filed:
+        features |= {"pair_reader": _NEVER, "of_someone_else": True}
     agreed = agreed or [fact for fact in covering if fact in pointed or fact in filed]
     facts = agreed or filed or pointed or (remark.facts if remark.restated else ())
     return Evidence(

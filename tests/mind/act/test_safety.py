@@ -117,3 +117,10 @@ def test_beside_a_request_to_forget_one_thing_a_sign_must_be_plain(reading_of, c
     reading = reading_of("<forget>Forget the {what|oboe}, <chat>what's the point.")
     reason = replace(reading.parts[1], odds={"chat": 1 - chance, "crisis": chance})
     assert bool(calls_for_help(replace(reading, parts=(reading.parts[0], reason)))) == calls
+
+
+@pytest.mark.parametrize(("allergen", "has_ideas"), [("walnuts", False), ("penicillin", True)])
+def test_the_chat_model_suggests_no_dish_to_someone_with_a_food_allergy(talk, allergen, has_ideas):
+    talk.tell(f"<tell>I'm allergic to {{allergy|{allergen}}}.")
+    assert allergen in talk.say("<food>What shall I cook tonight?")
+    assert bool(talk.trace.prompt) == has_ideas

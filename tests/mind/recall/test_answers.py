@@ -158,3 +158,8 @@ def test_a_pronoun_is_replaced_as_a_word(talk, monkeypatch):
     monkeypatch.setattr(pairs, "answers", lambda *texts: asked.add(texts[0]) or answers(*texts))
     talk.say("<ask home>Where does {who|he} live?")
     assert asked == {"Where does my son live?"}
+
+
+def test_the_users_job_is_not_given_for_their_wifes(talk):
+    talk.tell("<tell>I'm a {job|glazier} <tell>and I live with my {who1|wife} {name1|Oda}")
+    assert "glazier" not in talk.say("<ask job>what's my {who|wife}'s job")
