@@ -63,6 +63,13 @@ def submit(page, verb="Save", **fields):
     expect(form).to_have_count(0)
 
 
+def close_dialog(page):
+    """Waits for it first: it opens only once the memory has answered."""
+    expect(page.locator("dialog")).to_have_count(1)
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+
+
 def picture(page, name):
     """It also checks that nothing sticks out sideways."""
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
@@ -91,7 +98,7 @@ def test_corrections_reach_the_devices_answers(device, web, page, tmp_path, labe
         page.goto(web.url)
         press(page, "Sync now")
         press(page, "home Tartu", exact=False)
-        page.keyboard.press("Escape")
+        close_dialog(page)
         press(page, "Add a fact")
         submit(page, What="home", Value="Vigo")
         expect(page.locator("#toasts")).to_contain_text("“Tartu” is history now")
@@ -136,7 +143,7 @@ def test_anyone_of_a_crowd_is_a_few_keys_away(crowd, web, page, size):
     page.get_by_label("Filter the facts").fill("allerg")
     expect(page.locator(".fact strong")).to_have_text(["celery"])
     visit(page, "Graph")
-    for keys, name, count in (("ev", "Everyone", 20), ("fen", "Fennel", 16)):
+    for keys, name, count in (("zoe", "Zoë", 16), ("ev", "Everyone", 20), ("fen", "Fennel", 16)):
         expect(page.locator(".graph")).to_be_visible()
         find_person(page, keys, name)
         expect(page.locator(".node")).to_have_count(count)
@@ -153,7 +160,7 @@ def test_anyone_of_a_crowd_is_a_few_keys_away(crowd, web, page, size):
     page.locator(".node", has_text="green Fiat").click()
     expect(page.locator("dialog mark")).to_have_text("Fennel gets about in a green Fiat.")
     picture(page, "fact")
-    page.keyboard.press("Escape")
+    close_dialog(page)
     visit(page, "Timeline")
     page.get_by_label("Jump to a month").select_option("2026-01")
     expect(page.locator("h2.rule").first).to_have_text("January 2026")
@@ -296,6 +303,7 @@ def test_reminders_events_lists_and_notes_are_edited(web, page, store, monkeypat
     submit(page, Title="Choir", Starts="2027-06-18")
     press(page, "Choir", exact=False)
     submit(page, Title="Concert")
+    expect(page.locator("main")).to_contain_text("Concert")
     press(page, "Choir", exact=False)
     page.get_by_label("Every date of the series").check()
     picture(page, "event")
@@ -354,7 +362,7 @@ def test_search_puts_exact_matches_first_and_opens_every_hit(
     visit(page, "Documents")
     press(page, "The boiler", exact=False)
     expect(page.locator(".document")).to_have_text(manual.read_text())
-    page.keyboard.press("Escape")
+    close_dialog(page)
     page.keyboard.press("/")
     expect(page.get_by_label("Search the memory")).to_be_focused()
     page.keyboard.type("roz")
@@ -368,8 +376,7 @@ def test_search_puts_exact_matches_first_and_opens_every_hit(
         if kind == "boiler.md":
             expect(page.locator("dialog mark")).to_be_in_viewport()
             picture(page, "document")
-        page.keyboard.press("Escape")
-        expect(page.locator("dialog")).to_have_count(0)
+        close_dialog(page)
     hits.first.click()
     expect(page.locator("h1")).to_have_text("Rozalia")
     page.keyboard.press("/")
@@ -412,7 +419,7 @@ def test_a_dropped_chat_is_previewed_shown_by_its_title_and_undone(web, page, st
     press(page, "Read")
     expect(page.locator("dialog h2")).to_have_text("Sculling tips")
     expect(page.locator(".talk li").last).to_contain_text("Claude")
-    page.keyboard.press("Escape")
+    close_dialog(page)
     visit(page, "Import")
     press(page, "Undo 旧 & new.json")
     submit(page, "Remove")
