@@ -5,8 +5,9 @@ answers or ends the other. As one, the near misses teach that shared words speak
 """
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import torch
 from markup import is_chinese
@@ -20,6 +21,7 @@ VERDICTS = ("answers", "ends")
 HEADS = dict.fromkeys([*VERDICTS, "answers_matter", "ends_matter", "in_part", "first", "last"], 1)
 _KINDRED = ({"job", "employer", "school"}, {"like", "hobby", "routine"}, {"kin", "friend"})
 _FAR_SHARE, _NEAR_SHARE = 0.85, 0.8  # of the possible negatives, in one epoch
+_ASKED_SHARE = 0.75  # of the strays, those with a question
 
 
 @dataclass(frozen=True)
@@ -38,21 +40,55 @@ def pairs(tokenizer: Tokenizer, blocks: Sequence[Block], *, far: bool = True) ->
     return [pair for pair in found if len(pair.ids) <= MAX_TOKENS]
 
 
-def _pairs(tokenizer: Tokenizer, block: Block, blocks: Sequence[Block]) -> Iterator[Pair]:
-    def pair(
-        head: str, first: str, second: str, holds: bool, near: bool | None, answer: str = ""
-    ) -> Pair:
-        tokens = tokenizer.split(second)
-        ids, place = paired(tokenizer.ids(first), [token.id for token in tokens])
-        start = second.lower().find(answer.lower()) if answer else -1
-        inside = [
-            at
-            for at, token in enumerate(tokens, place.start)
-            if start >= 0 and token.end > start and token.start < start + len(answer)
-        ]
-        return Pair(ids, head, holds, near, (inside[0], inside[-1]) if inside else None)
+def strays(tokenizer: Tokenizer, blocks: Sequence[Block], count: int) -> list[Pair]:
+    """Questions and facts, each beside a remark that has nothing to do with it."""
+    found = []
+    for block in random.choices([block for block in blocks if block.told.marks], k=count):
+        other = _unrelated(block, blocks)
+        questions = [*dict(block.answered), *block.unanswered]
+        if questions and other.told.marks and random.random() < _ASKED_SHARE:
+            texts = "answers", random.choice(questions), other.told.text
+        else:
+            texts = "ends", _as_fact(block.told), random.choice([*other.ending, other.told]).text
+        found.append(_pair(tokenizer, *texts, False, False))
+    return [pair for pair in found if len(pair.ids) <= MAX_TOKENS]
 
-    told = block.told
+
+def most_misjudged(
+    judged: Iterable[tuple[dict[str, Tensor], Sequence[Pair]]], share: float
+) -> list[Pair]:
+    """Of strays. Few fool the reader, but in a whole memory one of them will."""
+    odds = [
+        each
+        for scores, batch in judged
+        for each in zip(log_odds(verdicts(scores, batch)).tolist(), batch, strict=True)
+    ]
+    odds.sort(key=lambda each: -each[0])
+    return [pair for _, pair in odds[: int(len(odds) * share)]]
+
+
+def _pair(
+    tokenizer: Tokenizer,
+    head: str,
+    first: str,
+    second: str,
+    holds: bool,
+    near: bool | None,
+    answer: str = "",
+) -> Pair:
+    tokens = tokenizer.split(second)
+    ids, place = paired(tokenizer.ids(first), [token.id for token in tokens])
+    start = second.lower().find(answer.lower()) if answer else -1
+    inside = [
+        at
+        for at, token in enumerate(tokens, place.start)
+        if start >= 0 and token.end > start and token.start < start + len(answer)
+    ]
+    return Pair(ids, head, holds, near, (inside[0], inside[-1]) if inside else None)
+
+
+def _pairs(tokenizer: Tokenizer, block: Block, blocks: Sequence[Block]) -> Iterator[Pair]:
+    pair, told = partial(_pair, tokenizer), block.told
     for question, answer in [*block.answered, *block.in_part]:
         answers = pair("answers", question, told.text, True, True, answer)
         yield replace(answers, in_part=(question, answer) in block.in_part)

@@ -13,7 +13,7 @@ from fitting import fit, load_if_finished, outputs
 from markup import Turn
 from network import Network
 from plain_pairs import plain_blocks
-from remarks import blocks_in
+from remarks import Block, blocks_in
 
 from lumen_models.encoder import MAX_TOKENS, Tokenizer
 
@@ -23,22 +23,45 @@ _TEMPERATURES = [tenths / 10 for tenths in range(7, 30)]
 # The turn reader's epochs, the share of the data in each, and the first and last learning rate:
 # in the first round, the second, and each later one.
 _ROUNDS = ((2, 0.7, (3.2e-4, 2.5e-4)), (4, 1, (2.6e-4, 0.0)), (1, 1, (1.1e-4, 0.0)))
-_PAIR_RATES, _PAIR_SHARES = (1.6e-4, 0.0), (0.2, 1)  # the share of the pairs in each epoch
+_PAIR_RATES = ((1.6e-4, 0.0), (1.2e-4, 0.0))  # in the first round, and in each later one
+_PAIR_SHARES = (0.2, 1)  # of the pairs, in each epoch of the first round
+_REHEARSED_PAIRS = 0.3  # of the older pairs, in each of a later round's two epochs
+_STRAYS, _HARD_STRAYS = 36_000, 0.14  # unrelated pairs that are tried, and the share trained on
 _PLAIN_SHARE = 0.3  # of the turns' facts, which are asked about in one epoch
 
 
 def train_pair(options: argparse.Namespace) -> None:
-    tokenizer, blocks = Tokenizer(), blocks_in(*sorted(DATA.glob("pairs/*.txt")))
-    blocks += public.personachat_blocks(options.public, DATA / "personachat.pairs")
+    tokenizer, older = Tokenizer(), list[Block]()
     turns = turn_data.written(*sorted(DATA.glob("turns/[12]/*.txt")))
-    epochs = []
-    for share in [1] * options.epochs if options.epochs else _PAIR_SHARES:
+    network = Network(options.base or "minilm-mmarco", 5, pair_task.HEADS)
+
+    def epoch(blocks: list[Block], share: float) -> list[pair_task.Pair]:
         pairs = pair_task.pairs(tokenizer, blocks)
         pairs += pair_task.pairs(tokenizer, plain_blocks(turns, _PLAIN_SHARE), far=False)
-        epochs.append(random.sample(pairs, int(len(pairs) * share * options.share)))
-    network = Network(options.base or "minilm-mmarco", 5, pair_task.HEADS)
-    fit(network, epochs, pair_task.loss, _PAIR_RATES, options.out.with_suffix(".progress"))
+        return random.sample(pairs, int(len(pairs) * share * options.share))
+
+    for number, folder in enumerate(_rounds("pairs", options), 1):
+        new = blocks_in(*sorted(folder.glob("*.txt")))
+        new += public.personachat_blocks(options.public, folder / "personachat.pairs")
+        progress = options.out.with_suffix(f".{number}.progress")
+        if not load_if_finished(network, progress):
+            if older:
+                random.seed(options.seed + number)
+                strays = pair_task.strays(tokenizer, older + new, int(_STRAYS * options.share))
+                hard = pair_task.most_misjudged(outputs(network, strays), _HARD_STRAYS)
+                epochs = [
+                    [*pair_task.pairs(tokenizer, new), *epoch(older, _REHEARSED_PAIRS), *half]
+                    for half in (hard[::2], hard[1::2])
+                ]
+            else:
+                epochs = [epoch(new, share) for share in _PAIR_SHARES]
+            fit(network, epochs, pair_task.loss, _PAIR_RATES[bool(older)], progress)
+        older += new
     network.save(options.out, {})
+
+
+def _rounds(kind: str, options: argparse.Namespace) -> list[Path]:
+    return sorted(DATA.glob(f"{kind}/*/"), key=lambda folder: int(folder.name))[: options.rounds]
 
 
 def train_turn(options: argparse.Namespace) -> None:
@@ -49,7 +72,7 @@ def train_turn(options: argparse.Namespace) -> None:
         return [example for example in examples if len(example.ids) <= MAX_TOKENS]
 
     network = Network(options.base or "minilm-multilingual", 5, turn_task.HEADS)
-    rounds = sorted(DATA.glob("turns/*/"), key=lambda folder: int(folder.name))[: options.rounds]
+    rounds = _rounds("turns", options)
     for number in range(1, len(rounds) + 1):
         progress = options.out.with_suffix(f".{number}.progress")
         if load_if_finished(network, progress):
@@ -58,7 +81,7 @@ def train_turn(options: argparse.Namespace) -> None:
         count, share, rates = _ROUNDS[min(number, len(_ROUNDS)) - 1]
         epochs = [
             tagged(random.sample(turns, int(len(turns) * share * options.share)))
-            for _ in range(options.epochs or count)
+            for _ in range(count)
             for turns in [turn_data.epoch(DATA, rounds[:number], options.public)]
         ]
         fit(network, epochs, turn_task.loss, rates, progress)
@@ -80,7 +103,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reader", choices=("turn", "pair"))
     parser.add_argument("--base", help="a catalogue name")
-    parser.add_argument("--epochs", type=int)
     parser.add_argument("--public", type=Path, required=True, help="the folder of public data")
     parser.add_argument("--share", type=float, default=1, help="of each epoch, for a quick trial")
     parser.add_argument("--rounds", type=int, help="stop after so many rounds of data")

@@ -40,7 +40,7 @@ def epoch(data: Path, rounds: Sequence[Path], public_data: Path) -> list[Turn]:
     questions = [turn.context for turn in older + new if turn.context and turn.context not in CUES]
     plain = [turn for turn in older + new if not turn.context]
     human = [*map(_closed_up, public.personachat(public_data, data / "personachat.labels"))]
-    remarks = sorted(path for kind in _REMARKS for path in data.glob(f"pairs/*-{kind}*.txt"))
+    remarks = sorted(path for kind in _REMARKS for path in data.glob(f"pairs/1/*-{kind}*.txt"))
     rest = list(public.requests(public_data))
     rest += (turn for block in blocks_in(*remarks) for turn in _turns(block))
     rest += (_run_together(plain) for _ in range(len(plain) // 22))

@@ -40,7 +40,7 @@ def test_nothing_that_a_scenario_says_is_trained_on():
     said = {letters(step.get("say", "")) for each in played for step in each["steps"]}
     lines = (line for file in DATA.glob("turns/*/*.txt") for _, line in markup.lines_of(file))
     trained = [markup.parse(line).text for line in lines]
-    for block in blocks_in(*DATA.glob("pairs/*.txt")):
+    for block in blocks_in(*DATA.glob("pairs/*/*.txt")):
         trained += [block.told.text, *dict(block.answered), *block.unanswered, *block.idle]
     # Everyone says "good morning" and "thank you".
     longer = [text for text in trained if len(text.split()) > 2 or len(text.encode()) > 24]
