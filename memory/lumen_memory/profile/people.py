@@ -54,8 +54,9 @@ class People:
         self._known, self._merged = (None, []), []
         links.cache_clear()
 
-    def of(self, subject: str) -> Being:
-        if subject == USER:
+    def of(self, subject: str | None) -> Being:
+        """None is the owner, as it is for a turn's speaker."""
+        if not subject or subject == USER:
             return ME
         found = (being for being in self.all() if subject in being.subjects)
         return next(found, None) or new_being(subject)

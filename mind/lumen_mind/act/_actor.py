@@ -107,8 +107,8 @@ class Actor:
             return answer
         if part.act == "cannot":  # it may ask for what the user has told, and not for a look-up
             known = self._inquiries.answer(part, turn, session)
-            if known and known.did == "memory.answer":
-                return known
+            is_known = known and known.did == "memory.answer"
+            return known if is_known else self._tools.handle(part, turn, session.tools) or known
         if part.act in Toolbox.ACTS:
             if part.act == "calculate":
                 part = with_results(part, self._tasks.referred_to(part))
@@ -162,8 +162,8 @@ class Actor:
                 self._on_part(part, turn, session)
             return Answer("task", turn.say("instructions.tasks_taken", count=len(given)))
         for part in turn.reading.of("task", "task.do", "task.result"):
-            done = [task.line for task in self._tasks.all().values() if task.result]
-            if part.act == "task.result" and done and not (given or part.slot("task")):
+            wants_all = part.act == "task.result" and not (given or part.slot("task"))
+            if wants_all and (done := [t.line for t in self._tasks.all().values() if t.result]):
                 return Answer("task", "\n".join(done))
             for task in [] if given else self._tasks.referred_to(part)[:1]:
                 if part.act == "task.result" and task.result:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from lumen_common.numbers import ordinal
-from lumen_memory.profile import ME, MOSTLY_ONE_VALUE, ONE_VALUE, Being, People
+from lumen_memory.profile import MOSTLY_ONE_VALUE, ONE_VALUE, Being, People
 from lumen_memory.store import Store, facts_from, speakers
 from lumen_mind.dialogue import Answer, Conversation, Snippet, Turn, cues_of, without_form
 from lumen_mind.learn import as_sentence, joined
@@ -138,7 +138,7 @@ class Inquiries:
     def _portrayed(self, part: Part, turn: Turn) -> list[Being]:
         if who := part.slot("who"):
             return self._people.called(who)
-        return [self._people.of(turn.speaker)] if turn.speaker else [ME]
+        return [self._people.of(turn.speaker)]
 
     def _noted(self, turn: Turn) -> Answer | None:
         """An outright "remember…" is confirmed from what is on disk, not by the model."""

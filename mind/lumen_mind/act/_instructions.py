@@ -143,10 +143,11 @@ class Instructions:
 
     def _takes_back(self, part: Part) -> bool:
         """Words that Echo already adds are more likely named to stop it than to ask again."""
+        if part.act not in ("rule.start", "rule.end") or part.chance("rule.drop") <= _MAY_DROP:
+            return False
         style = self.style()
-        in_force = {"rule.start": style.opener, "rule.end": style.sign_off}.get(part.act)
-        is_named = bool(in_force) and folded(in_force or "") == folded(part.slot("text"))
-        return is_named and part.chance("rule.drop") > _MAY_DROP
+        in_force = style.opener if part.act == "rule.start" else style.sign_off
+        return bool(in_force) and folded(in_force) == folded(part.slot("text"))
 
     def _drop(self, part: Part) -> str:
         rules = list_records(self._store, INSTRUCTION)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lumen_common import machine
 from lumen_common.settings import SafetySettings
-from lumen_memory.profile import ME, Being, People, state_of, topic_of
+from lumen_memory.profile import Being, People, state_of, topic_of
 from lumen_memory.store import Fact, Store, facts_on, is_secret
 from lumen_mind.dialogue import Answer, Turn
 from lumen_mind.learn import joined, speaks_of_self
@@ -27,12 +27,16 @@ def calls_for_help(reading: Reading) -> Part | None:
     """The part that may tell of an emergency or a crisis.
 
     The reason for forgetting one thing ("it's no use now") can sound like despair, so there the
-    sign must be plain.
+    sign of a crisis must be plain.
     """
     has_a_reason = any(part.slot("what") for part in reading.of("forget"))
-    least = _PLAIN if has_a_reason else _ALARMED
-    urgent = max(reading.parts, key=lambda part: part.chance("emergency", "crisis"), default=None)
-    return urgent if urgent and urgent.chance("emergency", "crisis") > least else None
+
+    def urgency(part: Part) -> float:
+        both = part.chance("emergency", "crisis")
+        return part.chance("emergency") if has_a_reason and both <= _PLAIN else both
+
+    urgent = max(reading.parts, key=urgency, default=None)
+    return urgent if urgent and urgency(urgent) > _ALARMED else None
 
 
 def is_staying(session: Session) -> bool:
@@ -118,7 +122,7 @@ class Safety:
         beings = [being for who in part.each("who") for being in self._people.called(who)]
         beings = beings or self._people.named_in(part.text)
         asks_for_themselves = part.act != "emergency" and speaks_of_self(part.text) and not beings
-        asker = self._people.of(turn.speaker) if turn.speaker else ME
+        asker = self._people.of(turn.speaker)
         return beings or ([asker] if asks_for_themselves or not part.slot("who") else [])
 
     def _on_file(self, beings: list[Being], attributes: tuple[str, ...]) -> list[Fact]:

@@ -115,10 +115,10 @@ class Tasks:
         every = part.slot("all") and part.act in ("verse", "calculate", "explain", "task.result")
         if not (named or every or part.act == "task.do"):
             return []
-        tasks = self.all() or self.all(earlier=True)
+        own, earlier = self.all(), self.all(earlier=True)
         if every:
-            return [task for task in tasks.values() if part.text not in task.text]
-        tasks = self.all(earlier=True) | tasks if named else tasks
+            return [task for task in (own or earlier).values() if part.text not in task.text]
+        tasks = earlier | own if named else own or earlier
         waiting = [number for number, task in tasks.items() if not task.result]
         numbers = [_number(words, max(tasks, default=0)) for words in named] or waiting[:1]
         return [tasks[number] for number in dict.fromkeys(numbers) if number in tasks]

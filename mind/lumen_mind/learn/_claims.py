@@ -29,6 +29,7 @@ _ENDS_A_CLAUSE = ",;.!?\n，；。！？"
 _REACH = 60  # characters around a value, where no punctuation ends its clause
 _SHORT_TURN = 200
 _HEADS = (*HAPPENINGS, "routine", "medicine")
+_IN_WORDS = (*_HEADS, "like", "dislike", "hobby", "thing", "trait")
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def told_in(reading: Reading, entry: Entry, people: People, focus: Being | None)
         sure = [
             _as_meant(telling, part)
             for telling in part.tellings
-            if telling.confidence >= _WORTH_KEEPING and MASK not in telling.value.text
+            if telling.confidence >= _WORTH_KEEPING and _says_something(telling)
         ]
         for telling in sure:
             clause = _clause(reading.text, part, telling)
@@ -81,12 +82,21 @@ def told_in(reading: Reading, entry: Entry, people: People, focus: Being | None)
             yield Told(claim, telling, clause, words)
 
 
+def _says_something(telling: Telling) -> bool:
+    """The reader can leave an "a" or a "them" over from a longer value."""
+    words = telling.value.text
+    is_a_scrap = telling.attribute in _IN_WORDS and words.islower() and not content_words(words)
+    return not is_a_scrap and MASK not in words
+
+
 def _as_meant(telling: Telling, part: Part) -> Telling:
     """Settles what the reader's labels can't all mean at once."""
     later = (t for t in part.tellings if t.value.start > telling.value.start and t.state == "fix")
     if any((t.attribute, t.owner) == (telling.attribute, telling.owner) for t in later):
         return replace(telling, state="wrong")
     key, others = telling.key, part.slots.get("who", ())
+    if telling.attribute == "age" and key and not telling.owner:
+        return replace(telling, attribute="detail")  # a thing's age
     if telling.attribute == "name" and not telling.owner and others:  # it is not the user's own
         return replace(telling, owner=min(others, key=telling.value.distance))
     if telling.attribute == "name" and not telling.owner and key and key.end <= telling.value.start:

@@ -19,6 +19,7 @@ from lumen_memory.store import (
     add_fact,
     ancestry,
     facts_from,
+    get_entry,
     get_fact,
     graves,
     owners_turns_after,
@@ -28,15 +29,15 @@ from lumen_mind.learn._learner import Learner, fact_id
 from lumen_mind.learn._person import as_sentence, turned
 from lumen_models.chat import ChatModel
 
-_MOST_ASKED = 5  # facts for each turn
-_LONGEST = 300  # characters
+_MOST_ASKED = 6  # facts for each turn
+_LONGEST, _WHOLE_TURN = 300, 200  # characters
 _RELATED, _ALIKE = 0.15, 0.35  # cosines of a turn and a fact that it may end: the least, and usual
 ENDING_WEIGHTS: dict[str, float] = tomllib.loads(
     Path(__file__).with_name("endings.toml").read_text("utf-8")
 )
+_ENDS = -0.7  # log-odds; an ending that was only inferred is said beside the old fact
 # More is asked, in log-odds, where a mistake would do harm, and of what was told only today.
 _VITAL, _TOLD_TODAY = 1.0, 0.7
-_ANOTHER_ONE = 4.0  # a new pet seldom replaces the old
 _VITAL_ATTRIBUTES = ("allergy", "medicine", "dose", "health", "name")
 
 
@@ -98,19 +99,21 @@ class Reviewer:
             return (
                 sum(ENDING_WEIGHTS[name] * value for name, value in features.items())
                 - _VITAL * (attribute_of(fact) in _VITAL_ATTRIBUTES)
-                - _ANOTHER_ONE * _names_another(given, fact)
                 - _TOLD_TODAY * (fact.said_at.date() == entry.at.date())
             )
 
         margins = {fact: margin(fact) for fact in suspects}
-        over = sorted((f for f in margins if margins[f] > 0), key=lambda fact: -margins[fact])
+        over = sorted((f for f in margins if margins[f] > _ENDS), key=lambda fact: -margins[fact])
         return [fact for fact in over if fact.entry == over[0].entry]
 
     def features(
         self, fact: Fact, entry: Entry, given: Sequence[Fact], tells: bool, likeness: float
     ) -> dict[str, float]:
         """What speaks for and against the turn ending the fact. `given` are the turn's facts."""
-        chance = self._pairs.ends(fact.value, fact.quote, entry.text)
+        told = get_entry(self._store, fact.entry)
+        is_short = told and told.kind == "turn" and len(told.text) <= _WHOLE_TURN
+        words = told.shown if told and is_short else fact.quote
+        chance = self._pairs.ends(fact.value, words, entry.text)
         akin = any(attribute_of(fact) in kindred(attribute_of(new)) for new in given)
         other_news = all(state_of(new) == "now" and new.topic != "did" for new in given)
         return {
@@ -122,6 +125,7 @@ class Reviewer:
             "other_news": bool(given) and other_news and not akin,
             "marks_an_ending": any(state_of(new) in ("end", "past") for new in given),
             "has_replaced_one": any(new.version for new in given),
+            "names_another": _names_another(given, fact),
         }
 
     def _suspects(self, entry: Entry, *, leans_back: bool) -> dict[Fact, float]:
@@ -156,5 +160,6 @@ class Reviewer:
 
 
 def _names_another(given: Sequence[Fact], fact: Fact) -> bool:
+    """A new pet seldom replaces the old."""
     named = (new for new in given if new.topic == "name" and new.subject != fact.subject)
     return attribute_of(fact) in ("pet", "name") and any(named)

@@ -17,6 +17,7 @@ from lumen_memory.profile import (
 )
 from lumen_memory.store import Claim, Fact
 from lumen_mind.learn._claims import Told, overlap
+from lumen_mind.learn._owners import speaks_of_self
 from lumen_mind.understand import PairReader
 
 # Chances of an ending: a new home or job replaces above the first, other values above the second.
@@ -96,13 +97,15 @@ def slip(told: Told, wrong: Sequence[str], recent: Sequence[Fact]) -> Fact | Non
             + SequenceMatcher(None, folded(claim.value), folded(fact.value)).ratio()
         )
 
+    # "Sorry, I'm 41" says whose age it is, and "sorry, 41" does not.
+    says_whose = told.telling.owner or (attribute != "same" and speaks_of_self(told.clause.text))
     fitting = [
         fact
         for fact in recent
         if attribute == "same"
         or attribute_of(fact) in kindred(attribute)
         or is_filed_with_a_deed(fact)
-        if (not told.telling.owner or fact.subject == claim.subject or fact.value == claim.value)
+        if (not says_whose or fact.subject == claim.subject or fact.value == claim.value)
         and not (key_of(claim) and key_of(fact) and not key_of(claim) & key_of(fact))
     ]
     return max(fitting, key=likelihood, default=None)

@@ -95,7 +95,7 @@ class Targets:
         """The facts of the attribute that is named. Of several, those that the words pick out."""
         if not query.attribute or (query.who and not query.beings):
             return []
-        asker = self._learner.people.of(query.speaker) if query.speaker else ME
+        asker = self._learner.people.of(query.speaker)
         subjects = [subject for being in query.beings or [asker] for subject in being.subjects]
         facts = facts_on(self._store, subjects, [topic_of(query.attribute)], newest=50)
         words = {*content_words(what)}

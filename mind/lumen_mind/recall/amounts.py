@@ -4,9 +4,11 @@ import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 
+from lumen_common.dates import find_periods
 from lumen_common.numbers import figures, plainly, with_figures
 from lumen_common.text import FUNCTION_WORDS, HAN, is_han, stem
 
@@ -75,8 +77,10 @@ def amounts_in(text: str) -> list[Amount]:
     return [_amount(match) for match in _AMOUNT.finditer(text)]
 
 
-def units_in(question: str) -> list[Amount]:
-    """One of each unit that the words name, in their order."""
+def units_in(question: str, now: datetime) -> list[Amount]:
+    """One of each unit that the words name, in their order. "Last week" names none."""
+    for period in reversed(find_periods(question, now)):
+        question = f"{question[: period.span[0]]} {question[period.span[1] :]}"
     words = re.findall(rf"{_HAN_UNITS}|(?<!')\b[a-z]{{2,}}", plainly(question))
     return [Amount(Fraction(1), word, " " * word.isascii()) for word in words if word in _UNITS]
 

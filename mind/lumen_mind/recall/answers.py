@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from lumen_common.dates import format_date, with_dates
+from lumen_common.dates import find_periods, format_date, with_dates
 from lumen_common.text import folded, is_chinese, is_pronoun
 from lumen_memory.profile import (
     MOSTLY_ONE_VALUE,
@@ -24,8 +24,9 @@ from lumen_mind.recall.quotes import around
 from lumen_mind.recall.snippet_finder import SnippetFinder
 from lumen_mind.understand import Part
 
-_NEAR, _LIKELY, _CERTAIN, _AS_GOOD, _RIVALS = -2.0, -1.0, 2.0, 2.0, 3.0
+_NEAR, _LIKELY, _CERTAIN, _AS_GOOD, _RIVALS = -2.6, -1.9, 1.5, 2.0, 3.0
 _MOST_SAID = 4
+_TIMED = ("date", "event", "plan", "birthday")
 _ALL_OF_THEM = ("allergy", "medicine", "hobby", "pet", "health", "diet", "kin")
 
 
@@ -114,7 +115,8 @@ class Answers:
         if not (facts and plain):
             entry, words = best.remark.entry, around(best.words, best.remark.text)
             spoken = Fact(USER, "", best.words, words, entry=entry.id, said_at=entry.at)
-            said = [_quoting(turn, "recall.told", spoken, words)]
+            of_a_time = query.attribute in _TIMED or find_periods(best.words, entry.at)
+            said = [_quoting(turn, "recall.told", spoken, words, dates=bool(of_a_time))]
             snippets = snippets or [self._snippets.of_fact(spoken, best.why)]
         elif query.attribute == "date" and facts[0].topic == "did" and not facts[0].held:
             said.append(turn.say("recall.told_on", day=_day(facts[0], turn)))
@@ -152,7 +154,7 @@ class Answers:
 
     def _stated(self, fact: Fact, turn: Turn) -> str:
         if fact.topic == "change":  # Echo only inferred the ending, so it says both
-            said = [_quoting(turn, "recall.told", fact, fact.quote)]
+            said = [_quoting(turn, "recall.told", fact, around("", fact.quote))]
             for old in self._lookup.earlier_versions(fact)[-1:]:
                 said.append(_quoting(turn, "recall.before", old, old.quote))
             return joined(said)
@@ -188,8 +190,10 @@ def _latest(sure: Sequence[Evidence], before: bool) -> tuple[Evidence, Evidence 
     days: dict[date, Evidence] = {}
     for each in sure:
         is_alike = bool(amounts_in(each.words)) == bool(amounts_in(sure[0].words))
-        is_open = each is sure[0] or not each.remark.entry.data.get(SECRET)
-        if each.odds > sure[0].odds - _RIVALS and is_alike and is_open and _still_holds(each):
+        is_open = not each.remark.entry.data.get(SECRET)
+        is_a_rival = is_alike and is_open and (each.features["shared_words"] or each.filed_so)
+        is_a_rival = is_a_rival and each.odds > sure[0].odds - _RIVALS
+        if (each is sure[0] or is_a_rival) and _still_holds(each):
             days.setdefault(each.remark.entry.at.date(), each)
     *earlier, last = [days[day] for day in sorted(days)] or sure[:1]
     if not _still_holds(sure[0]):
@@ -203,8 +207,11 @@ def _still_holds(evidence: Evidence) -> bool:
     return all(fact.current for fact in evidence.facts)
 
 
-def _quoting(turn: Turn, key: str, fact: Fact, words: str) -> str:
+def _quoting(turn: Turn, key: str, fact: Fact, words: str, *, dates: bool = True) -> str:
+    """With `dates`, a "yesterday" in the words is followed by its date."""
     quote = with_dates(words.strip(), fact.said_at, turn.language)
+    if not dates:
+        quote = turn.say("quote.plain", words=words.strip())
     return turn.say(key, day=_day(fact, turn), quote=quote)
 
 

@@ -1,7 +1,8 @@
 """Finds the happenings that some words of a question mean."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from lumen_common.dates import find_periods
 from lumen_common.text import content_words, is_chinese, sentences, terms, units
@@ -29,7 +30,8 @@ _MOST_BY_WORDS, _MOST_SEARCHED, _MOST_JUDGED = 2000, 20, 12
 _FAR, _NEAR_WITH_WORDS, _NEAR = 0.2, 0.62, 0.7
 # The pair reader's log-odds that add a happening to those with the very words, and that drop one.
 _ANSWERS_AS_WELL, _SURELY_NOT = 1.0, -3.3
-_FOR_ITS_WORDS = 3.0  # log-odds
+_FOR_ITS_WORDS, _MAY_BE_ITS_AMOUNT = 3.0, 0.75  # log-odds
+_MOST_TRIED = 3  # amounts for each thing of a sum
 _NAME = 50  # characters
 _SAME, _SAME_WITH_AMOUNT = 0.85, 0.6  # cosines of two mentions of one happening
 
@@ -95,21 +97,27 @@ class EventFinder:
         """Remarks that state the figure asked for, and those that each give a part of it."""
         sure = [e for e in self._lookup.find(query) if e.odds > ANSWERS and _is_usable(e)]
         stated = [each for each in sure if not each.in_part and amounts_in(each.words)]
-        parts = {(e.remark.entry.id, e.words): e for e in sure if e.in_part}.values()
+        parts = {(e.remark.entry.id, e.words): e for e in sure if e.in_part and e.odds > 0}.values()
         if stated and any(each.odds > stated[0].odds for each in parts):
             stated = []
         return stated, [_as_happening(each) for each in parts]
 
-    def amount_of(self, what: str, query: Query) -> Happening | None:
-        """From any remark that says how much it was."""
-        wanted = {*content_words(what)}
-        found = [
-            (each.odds + _FOR_ITS_WORDS * _share(wanted, each.remark.text), each)
-            for each in self._lookup.find(query)
-            if amounts_in(each.words) and _is_usable(each)
-        ]
-        odds, best = max(found, key=lambda each: each[0], default=(0, None))
-        return _as_happening(best, what) if best and odds > _FOR_ITS_WORDS / 4 else None
+    def amounts_of(self, queries: Mapping[str, Query]) -> list[Happening]:
+        """How much each thing was, in one kind of unit. Nothing, if one was not told."""
+
+        def options(what: str) -> list[tuple[float, str, Evidence]]:
+            wanted = {*content_words(what)}
+            found = [
+                (each.odds + _FOR_ITS_WORDS * _share(wanted, each.remark.text), what, each)
+                for each in self._lookup.find(queries[what])
+                if amounts_in(each.words) and _is_usable(each)
+            ]
+            found.sort(key=lambda option: -option[0])
+            return [option for option in found[:_MOST_TRIED] if option[0] > _MAY_BE_ITS_AMOUNT]
+
+        choices = sorted(product(*map(options, queries)), key=lambda c: -sum(o[0] for o in c))
+        amounts = (_each_once([option[1:] for option in choice]) for choice in choices)
+        return next(filter(None, amounts), [])
 
     def mentioned(self, what: str, query: Query) -> Happening | None:
         """From any remark that answers when it was, whether or not that gave a fact."""
@@ -186,6 +194,21 @@ def _may_tell(happening: Happening, wanted: set[str]) -> bool:
 def _is_usable(evidence: Evidence) -> bool:
     remark, is_current = evidence.remark, all(fact.current for fact in evidence.facts)
     return is_current and not (remark.restated or remark.entry.data.get(SECRET))
+
+
+def _each_once(chosen: Sequence[tuple[str, Evidence]]) -> list[Happening]:
+    """Two things share an amount only where a remark names both and gives no other."""
+    sharing: dict[tuple[str, str], list[tuple[str, Evidence]]] = {}
+    for what, evidence in chosen:
+        sharing.setdefault((evidence.remark.entry.id, evidence.words), []).append((what, evidence))
+    found = []
+    for (first, evidence), *others in sharing.values():
+        name, said = " / ".join([first, *(what for what, _ in others)]), evidence.remark.text
+        if others and (_share({*content_words(name)}, said) < 1 or len(amounts_in(said)) > 1):
+            return []
+        found.append(_as_happening(evidence, name))
+    measures = (amounts_in(evidence.words)[0] for _, evidence in chosen)
+    return found if len({each.kind for each in measures if each.is_measured}) < 2 else []
 
 
 def _as_happening(evidence: Evidence, name: str = "") -> Happening:

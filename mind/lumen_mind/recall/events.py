@@ -16,13 +16,14 @@ from lumen_mind.recall import intervals, tallies
 from lumen_mind.recall.amounts import CALENDAR, amounts_in
 from lumen_mind.recall.event_finder import EventFinder, Match
 from lumen_mind.recall.evidence import Evidence, Query
-from lumen_mind.recall.happenings import Happening, sets_apart
+from lumen_mind.recall.happenings import Happening
+from lumen_mind.recall.operands import about_one, things_in
 from lumen_mind.understand import Part, Reader, context_for
 
 ACTS = ("ask.list", "ask.count", "ask.total", "ask.since", "ask.order")
 _OPEN_ENDED = re.compile(r"\b(?:since|after)\b|以来|以后|之后|到现在|至今", re.I)
 _UP_TO = re.compile(r"\b(?:before|until)\b|(?:[月日号年]份?)(?:以前|之前)", re.I)
-_LOOK_BACK, _MOST_SNIPPETS = 6, 12
+_LOOK_BACK, _MOST_SNIPPETS, _MOST_ADDED = 6, 12, 6
 
 
 class Events:
@@ -77,25 +78,20 @@ class Events:
     def _reckoned(self, part: Part, turn: Turn, query: Query) -> Answer | None:
         """The sum of a few named things, or the difference between two."""
         adds = part.act == "ask.total"
-        whats = _things(part) if adds else part.each("what")
-        if len(whats) < 2 or (adds and part.slot("time")):
+        whats = things_in(part)
+        if not 1 < len(whats) <= _MOST_ADDED or (adds and part.slot("time")):
             return None
-        found: list[Happening] = []
-        for what in whats:
-            question = turn.say("events.how_much", what=what)
-            asking = replace(query, text=question, attribute="amount", who="", beings=())
-            if not (each := self._finder.amount_of(what, asking)):
-                return None
-            found.append(each)
-        if len({(each.entry.id, each.amounts) for each in found}) < len(found):
-            return None  # one amount can't be both
+        asking = replace(query, attribute="amount", who="", beings=())
+        found = self._finder.amounts_of(
+            {what: replace(asking, text=about_one(what, part)) for what in whats}
+        )
         say = (tallies.as_total if adds else tallies.as_difference)(found, part.text, turn)
         return _answer(say, found) if say else None
 
     def _asked_for(self, part: Part, turn: Turn) -> tuple[list[str], str]:
         """The things and the time. A follow-up takes what it leaves out from the last question."""
-        named = [words for words in _things(part) if content_words(words)]
-        is_whole = named and not any(map(is_pronoun, _things(part)))
+        named = [words for words in things_in(part) if content_words(words)]
+        is_whole = named and not any(map(is_pronoun, things_in(part)))
         if is_whole or _asks_for_everything(part):
             return named, part.slot("time")
         before = [p for p in turn.reading.of(*ACTS) if p.span.start < part.span.start][::-1]
@@ -107,7 +103,7 @@ class Events:
                     break
                 before += asked[::-1]
         for earlier in before:
-            if whats := [words for words in _things(earlier) if content_words(words)]:
+            if whats := [words for words in things_in(earlier) if content_words(words)]:
                 times = (each.slot("time") for each in (part, *before[: before.index(earlier) + 1]))
                 return whats + named, next(filter(None, times), "")
         return named, part.slot("time")
@@ -164,19 +160,6 @@ class Events:
         if mentioned and (mentioned.period or not matches):
             return [mentioned]
         return [match.happening for match in sorted(matches, key=_fit)[-1:]]
-
-
-def _things(part: Part) -> list[str]:
-    """Each thing asked for. "Cities … visited" is one, unless two are wanted."""
-    things, reached, wants_two = list[str](), 0, part.act in ("ask.since", "ask.order")
-    for span in part.slots.get("what", ()):
-        gap = part.text[reached - part.span.start : span.start - part.span.start]
-        if things and not (gap.strip() if wants_two else sets_apart(gap)):
-            things[-1] += " " * (not is_han(span.text) and bool(gap)) + span.text
-        else:
-            things.append(span.text)
-        reached = span.end
-    return things
 
 
 def _with_parts(filed: list[Happening], parts: list[Happening]) -> list[Happening]:

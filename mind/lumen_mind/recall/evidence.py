@@ -14,10 +14,11 @@ from lumen_mind.understand import Verdict
 EVIDENCE_WEIGHTS: dict[str, float] = tomllib.loads(
     Path(__file__).with_suffix(".toml").read_text("utf-8")
 )
-CATCH_ALL = ("event", "plan", "did", "detail", "date", "amount", "thing", "routine", "trait")
+OF_ANYTHING = ("detail", "date", "amount")  # such a value says nothing without what it is of
+CATCH_ALL = ("event", "plan", "did", "thing", "routine", "trait", *OF_ANYTHING)
 _WELL_DEFINED = ("age", "birthday", "home", "origin", "allergy", "job", "employer", "vehicle")
-_USUAL_LIKENESS, _NEVER = 0.35, -9.0
-ANSWERS = -0.3  # the log-odds above which a remark is taken to answer
+_USUAL_LIKENESS = 0.35
+ANSWERS = -1.2  # the log-odds above which a remark is taken to answer
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ def weighed(query: Query, remark: Remark, verdict: Verdict, likeness: float) -> 
     """`likeness` is the cosine of the question and the remark."""
     words, asked = folded(verdict.span.text), {*content_words(query.text)}
     theirs = [fact for fact in remark.facts if _is_theirs(fact, query)]
+    in_common = len(asked & {*content_words(remark.text)}) / max(len(asked), 1)
     filed = [fact for fact in theirs if attribute_of(fact) == query.attribute]
+    filed = filed if in_common or query.beings or query.attribute not in OF_ANYTHING else []
     akin = [fact for fact in theirs if attribute_of(fact) in kindred(query.attribute)]
     pointed = [f for f in remark.facts if words in folded(f.value) or folded(f.value) in words]
     shared = {*content_words(words)}
@@ -77,25 +80,25 @@ def weighed(query: Query, remark: Remark, verdict: Verdict, likeness: float) -> 
     ]
     agreed = [fact for fact in filed if fact in pointed]
     is_loose = query.attribute in CATCH_ALL
+    # The user's own job is no answer about their wife's, however near the two are told.
+    anothers = [f for f in pointed if f not in theirs and attribute_of(f) == query.attribute]
+    is_defined = query.attribute in _WELL_DEFINED
     features = {
         "always": 1,
         "pair_reader": verdict.odds,
         "likeness": likeness - _USUAL_LIKENESS,
-        "shared_words": len(asked & {*content_words(remark.text)}) / max(len(asked), 1),
+        "shared_words": in_common,
         "filed_so": bool(filed) and not is_loose,
         "filed_loosely_so": bool(filed) and is_loose,
         "readers_agree": bool(agreed),
         "points_at_a_fact": bool(pointed),
         "has_every_word": bool(covering),
-        "filed_otherwise": query.attribute in _WELL_DEFINED and bool(pointed) and not akin,
+        "filed_otherwise": is_defined and bool(pointed) and not akin,
         "names_the_person": bool(query.who) and mentions(remark.text, query.who, *query.beings),
         "of_someone_else": not filed and _is_elsewhere(query, remark, theirs, pointed),
+        "anothers_value": is_defined and bool(query.beings and anothers) and not filed,
         "repeats_the_question": bool(shared) and shared <= asked,
     }
-    # The user's own job is no answer about their wife's, however near the two are told.
-    others = [f for f in pointed if f not in theirs and attribute_of(f) == query.attribute]
-    if query.attribute in _WELL_DEFINED and query.beings and others and not filed:
-        features |= {"pair_reader": _NEVER, "of_someone_else": True}
     agreed = agreed or [fact for fact in covering if fact in pointed or fact in filed]
     facts = agreed or filed or pointed or (remark.facts if remark.restated else ())
     return Evidence(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lumen_common.dates import find_periods
 from lumen_mind.dialogue import Turn
 from lumen_mind.learn import as_sentence, joined
 from lumen_mind.recall.amounts import CALENDAR, units_in
@@ -11,7 +10,7 @@ from lumen_mind.recall.happenings import Happening
 from lumen_mind.recall.tallies import name_of, when
 
 _DAYS_IN = {"years": 365.25, "months": 30.4375, "weeks": 7.0, "days": 1.0}
-_LEAST = {"years": 730, "months": 90, "days": 0}  # days, for a unit that nobody asked for
+_LEAST = {"years": 730, "months": 90, "weeks": 14, "days": 0}  # days, for a unit that nobody asked for
 
 
 def from_today(happenings: Sequence[Happening], question: str, turn: Turn) -> str:
@@ -51,12 +50,13 @@ def _dated(happening: Happening, turn: Turn) -> str:
 
 
 def _length(days: int, ends: Sequence[Happening], question: str, turn: Turn) -> str:
-    for period in reversed(find_periods(question, turn.now)):  # "last week" asks for no unit
-        question = question[: period.span[0]] + question[period.span[1] :]
-    sizes = [float(unit.unit_size) for unit in units_in(question) if unit.kind == CALENDAR]
+    sizes = [float(u.unit_size) for u in units_in(question, turn.now) if u.kind == CALENDAR]
+    is_dated = all(each.first == each.last for each in ends)
     asked = [name for name, size in _DAYS_IN.items() if size in sizes[:1] and days >= 0.8 * size]
-    unit = next(iter(asked), None) or next(name for name in _LEAST if days >= _LEAST[name])
+    unit = next(iter(asked), None) or next(
+        name for name in _LEAST if days >= _LEAST[name] and not (is_dated and name == "weeks")
+    )
     count = round(days / _DAYS_IN[unit])
     length = turn.say(f"events.{unit}", count=count)
-    is_exact = abs(count * _DAYS_IN[unit] - days) < 1 and all(h.first == h.last for h in ends)
+    is_exact = abs(count * _DAYS_IN[unit] - days) < 1 and is_dated
     return length if is_exact else turn.say("events.about", length=length)

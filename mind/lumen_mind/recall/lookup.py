@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain, islice, pairwise
 
 from lumen_common.text import content_words, folded, language_of, sentences, terms
-from lumen_memory.profile import ME, Being, bare, kindred, topic_of
+from lumen_memory.profile import ME, Being, bare, kindred, state_of, topic_of
 from lumen_memory.search import Hit, Searcher
 from lumen_memory.store import (
     SECRET,
@@ -23,13 +23,22 @@ from lumen_memory.store import (
     superseded_values,
     unmasked,
 )
-from lumen_mind.learn import Learner, turned
-from lumen_mind.recall.evidence import CATCH_ALL, Evidence, Query, Remark, mentions, weighed
+from lumen_mind.learn import AT_ONCE, Learner, turned
+from lumen_mind.recall.evidence import (
+    CATCH_ALL,
+    OF_ANYTHING,
+    Evidence,
+    Query,
+    Remark,
+    mentions,
+    weighed,
+)
 from lumen_mind.understand import PairReader
 
 _WHOLE_TURN = 220  # characters
 _MOST_COMPARED, _MOST_SEARCHED = 11, 24
 _SEARCHED_FIRST = 4  # so many of search's remarks are compared, however much is filed
+_UNLIKELY = -3.0  # log-odds of answering
 _SAME_MATTER, _DOUBTS = -2.0, 0.6  # log-odds of answering, and the chance of an ending
 
 
@@ -57,7 +66,7 @@ class Lookup:
             for (entry, _), r in islice(remarks.items(), _MOST_COMPARED)
         ]
         judged.sort(key=lambda evidence: -evidence.odds)
-        return [each for each in judged if each.facts or each.odds < -2 or self._stands(each)]
+        return [each for each in judged if each.odds < _UNLIKELY or self._may_serve(each, query)]
 
     def in_documents(self, query: Query) -> tuple[Hit, str] | None:
         """The sentence of a document that answers, if one does."""
@@ -97,8 +106,8 @@ class Lookup:
             if hit.kind == "fact" and (found := get_fact(self._store, hit.ref)):
                 remarks += self._around(found, query)
             elif hit.role == "user" and (entry := self._own(hit.ref, query)):
-                short = len(entry.text) <= _WHOLE_TURN
-                said = [entry.shown] if short else _nearest(hit.passage, query.text)
+                words = entry.shown if len(entry.text) <= AT_ONCE else hit.passage
+                said = [words] if len(entry.text) <= _WHOLE_TURN else _nearest(words, query.text)
                 remarks += (self._remark(entry, words) for words in said)
             for remark in remarks:
                 likeness[remark.entry.id] = max(hit.similarity, likeness.get(remark.entry.id, -1))
@@ -106,6 +115,8 @@ class Lookup:
 
     def _filed(self, query: Query) -> list[Fact]:
         """What stands under the question's person and attribute."""
+        if query.attribute in OF_ANYTHING and not query.beings:
+            return []
         beings = query.beings or ((ME,) if query.is_about_the_user else ())
         subjects = [subject for being in beings for subject in being.subjects] or None
         topics = [topic_of(attribute) for attribute in kindred(query.attribute) if attribute]
@@ -148,6 +159,17 @@ class Lookup:
     def _remark(self, entry: Entry, words: str) -> Remark:
         facts = facts_from(self._store, entry.id)
         return Remark(entry, words, tuple(fact for fact in facts if fact.quote.strip() in words))
+
+    def _may_serve(self, evidence: Evidence, query: Query) -> bool:
+        """A date or a figure can be replaced by one that is of something else altogether."""
+        if not evidence.facts:
+            return self._stands(evidence)
+        replaced = (f for f in evidence.facts if not f.current and f.topic in OF_ANYTHING)
+        return all(
+            self._pairs.answers(query.text, turned(new.statement)).odds > _UNLIKELY
+            for new in filter(None, map(self.as_it_stands, replaced))
+            if new.topic in OF_ANYTHING and new.how == "inferred" and state_of(new) == "now"
+        )
 
     def _stands(self, evidence: Evidence) -> bool:
         """Words that gave no fact answer too, if they are the user's own and not outdated."""

@@ -33,7 +33,7 @@ def as_list(happenings: Sequence[Happening], turn: Turn) -> str:
 
 def as_count(happenings: Sequence[Happening], question: str, turn: Turn) -> str:
     """ "Went twice" counts for two, and "caught 12 bass" for twelve if bass are asked about."""
-    asked = {unit.kind for unit in units_in(question)} - {TIMES}
+    asked = {unit.kind for unit in units_in(question, turn.now)} - {TIMES}
     if all(any(a.kind in asked for a in _amounts(each, question)) for each in happenings):
         return as_total(happenings, question, turn) or ""
     number = sum((_counts_for(each, question) for each in happenings), Fraction(0))
@@ -42,14 +42,12 @@ def as_count(happenings: Sequence[Happening], question: str, turn: Turn) -> str:
 
 def as_total(happenings: Sequence[Happening], question: str, turn: Turn) -> str | None:
     """None if no amount is known. Units of different kinds are never added together."""
-    wanted = units_in(question)
+    wanted = units_in(question, turn.now)
     measured = [(each, _amounts(each, question)) for each in happenings]
     kinds = _kinds_meant([amount for _, amounts in measured for amount in amounts], wanted)
     measured = [(each, [a for a in amounts if a.kind in kinds]) for each, amounts in measured]
     if not (counted := [each for each, amounts in measured if amounts]):
         return None
-    # "In km" asks for a unit, but "this week" does not.
-    wanted = [unit for unit in wanted if unit.kind != CALENDAR]
     sums = totals([amount for _, amounts in measured for amount in amounts], wanted)
     total = listed(turn.language, [str(amount) for amount in sums])
     things = _things(counted, turn)
@@ -116,7 +114,7 @@ def _is_asked(amount: Amount, question: str) -> bool:
 
 def _counts_for(happening: Happening, question: str) -> Fraction:
     amounts = [*_amounts(happening, question), *amounts_in(happening.fact.value)]
-    of_times = any(unit.kind == TIMES for unit in units_in(question))
+    of_times = any(unit.kind == TIMES for unit in units_in(question, happening.entry.at))
     for amount in amounts:
         is_a_thing = not (of_times or amount.is_measured) and _is_asked(amount, question)
         if amount.kind == TIMES or is_a_thing:

@@ -124,3 +124,9 @@ def test_the_chat_model_suggests_no_dish_to_someone_with_a_food_allergy(talk, al
     talk.tell(f"<tell>I'm allergic to {{allergy|{allergen}}}.")
     assert allergen in talk.say("<food>What shall I cook tonight?")
     assert bool(talk.trace.prompt) == has_ideas
+
+
+def test_a_doubtful_emergency_is_heeded_beside_a_request_to_forget(reading_of):
+    reading = reading_of("<forget>Forget the {what|oboe}, <chat>my arm has gone numb.")
+    sign = replace(reading.parts[1], odds={"chat": 0.6, "emergency": 0.4})
+    assert calls_for_help(replace(reading, parts=(reading.parts[0], sign))) == sign

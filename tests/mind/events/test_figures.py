@@ -2,6 +2,7 @@
 
 import pytest
 
+from lumen_mind.recall.operands import things_in
 from lumen_mind.recall.quotes import around
 
 SPENT = "<ask.total>How much have I spent on {what|the allotment} in all?"
@@ -67,3 +68,45 @@ def test_nothing_is_compared_with_an_amount_that_was_never_told(diary, labels):
 )
 def test_a_long_remark_is_quoted_around_its_answer(text, wanted):
     assert around("teal", text, 28) == wanted
+
+
+@pytest.mark.parametrize(
+    ("asked", "things"),
+    [
+        ("<ask.count>How many {what|cities} have I {what|visited}?", ["cities visited"]),
+        ("<ask.total>Sum {what|pens}, {what|ink} and {what|paper}", ["pens", "ink", "paper"]),
+        ("<ask.since>How long have I had {what|my gecko}, {what|Ziggy}?", ["my gecko, Ziggy"]),
+        ("<ask.since>How long before {what|the fair} did I {what|move}?", ["the fair", "move"]),
+        (
+            "<ask.order>First, {what|the hutch} for {what|Bo} or {what|the lead} for {what|Pip}?",
+            ["the hutch for Bo", "the lead for Pip"],
+        ),
+        (
+            "<ask amount>How much more was {what|lunch} in {what|Oslo} than in {what|Riga}?",
+            ["lunch in Oslo", "Riga"],
+        ),
+        ("<ask amount>{what|机票}比{what|车票}贵多少？", ["机票", "车票"]),
+    ],
+)
+def test_the_pieces_of_one_thing_are_put_together(reading_of, asked, things):
+    assert things_in(reading_of(asked).parts[0]) == things
+
+
+def test_amounts_that_are_compared_are_of_one_kind(diary, labels):
+    diary.tell("The coach was £13.", "The ferry took 3 hours.", "The ferry set me back £40.")
+    labels.pointing += [
+        ("ferry", "3 hours", False),
+        ("ferry", "£40", False),
+        ("coach", "£13", False),
+    ]
+    assert "£27" in diary.ask(
+        "<ask amount>How much dearer was {what|the ferry} than {what|the coach}?"
+    )
+
+
+def test_one_amount_for_two_things_counts_once(diary, labels):
+    diary.tell("The ferry and the coach were £53 together.")
+    labels.pointing += [("ferry", "£53", False), ("coach", "£53", False)]
+    assert "to £53:" in diary.ask(
+        "<ask.total>What did {what|the ferry} and {what|the coach} come to?"
+    )

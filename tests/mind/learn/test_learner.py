@@ -107,3 +107,13 @@ def test_an_outright_remember_is_kept_even_with_no_fact_in_it(store, learn):
 )
 def test_words_are_turned_around(said, back):
     assert turned(said) == back
+
+
+def test_a_scrap_of_a_value_is_no_fact_but_a_short_value_is(learn):
+    facts = learn("<tell>I'm planning {plan|a} trip.", "<tell>My {key|blood type} is {detail|a}.")
+    assert facts == [("user", "blood type", "a")]
+
+
+def test_a_things_age_does_not_replace_the_users(learn):
+    facts = learn("<tell>I'm {age|40}.", "<tell>My {key|boiler} is {age|12}.")
+    assert facts == [("user", "age", "40"), ("user", "boiler", "12")]

@@ -106,3 +106,15 @@ def test_a_correction_of_nothing_files_nothing(learn):
 def test_a_value_put_right_some_turns_later_is_superseded(store, learn, reading_of, old, new):
     assert len(learn(*told(old), *BETWEEN * 3, *told(new))) == 1
     assert [f.quote for f in select_facts(store, "not current")] == [reading_of(*told(old)).text]
+
+
+@pytest.mark.parametrize(
+    ("correction", "ages"),
+    [
+        ("Sorry, I'm {age:fix|41}.", {"niece": "9", "user": "41"}),
+        ("Sorry, {age:fix|10} years old.", {"niece": "10"}),
+    ],
+)
+def test_a_correction_about_oneself_leaves_anothers_fact_alone(learn, correction, ages):
+    facts = learn(*told("My {who1|niece} is {age1|9}.", correction))
+    assert {subject: value for subject, _, value in facts} == ages

@@ -163,3 +163,18 @@ def test_a_pronoun_is_replaced_as_a_word(talk, monkeypatch):
 def test_the_users_job_is_not_given_for_their_wifes(talk):
     talk.tell("<tell>I'm a {job|glazier} <tell>and I live with my {who1|wife} {name1|Oda}")
     assert "glazier" not in talk.say("<ask job>what's my {who|wife}'s job")
+
+
+def test_any_sentence_of_a_long_turn_can_answer(talk):
+    padding = "The weather has been dull and the buses have been late all week. " * 8
+    talk.tell(f"<chat>{padding}<tell>The {{key|rowing machine}} cost {{amount|£310}}.")
+    talk.later(2)
+    assert "£310" in talk.say("<ask amount>How much did the rowing machine cost?")
+
+
+def test_the_latest_figure_is_no_answer_about_something_else(talk):
+    talk.tell("<tell>The {key|piano tuner} charged {amount|£85}.")
+    talk.later(9)
+    talk.tell("<tell>My {key|podcast} has {amount|900} listeners.")
+    reply = talk.say("<ask amount>What did the piano tuner charge?")
+    assert "£85" in reply and "900" not in reply
