@@ -1,11 +1,13 @@
 """Makes claims of what a reading tells: whose each is, and how Echo would say it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from lumen_common import Language, sayings
 from lumen_common.dates import find_periods, made_absolute
-from lumen_common.text import content_words, is_han, units
+from lumen_common.text import content_words, is_chinese, is_han, units
 from lumen_memory.profile import (
     DEPENDENT,
     HAPPENINGS,
@@ -22,9 +24,9 @@ from lumen_memory.profile import (
 from lumen_memory.store import MASK, Claim, Entry
 from lumen_mind.learn._owners import Owners
 from lumen_mind.learn._wording import statement_of
-from lumen_mind.understand import Part, Reading, Span, Telling
+from lumen_mind.understand import PairReader, Part, Reading, Span, Telling
 
-_WORTH_KEEPING = 0.28
+_WORTH_KEEPING, _WORTH_A_DETAIL, _BEYOND_DOUBT = 0.28, 0.5, 0.97  # confidences
 _ENDS_A_CLAUSE = ",;.!?\n，；。！？"
 _REACH = 60  # characters around a value, where no punctuation ends its clause
 _SHORT_TURN = 200
@@ -65,7 +67,9 @@ def overlap(one: str, other: str) -> bool:
     return bool(ones and others) and (ones <= others or others <= ones)
 
 
-def told_in(reading: Reading, entry: Entry, people: People, focus: Being | None) -> Iterator[Told]:
+def told_in(
+    reading: Reading, entry: Entry, people: People, focus: Being | None, pairs: PairReader
+) -> Iterator[Told]:
     """`focus` is whom "he" or "she" meant before this turn."""
     owners = Owners(reading, people, focus)
     for part in (part for part in reading.parts if part.act != "quote"):
@@ -77,9 +81,23 @@ def told_in(reading: Reading, entry: Entry, people: People, focus: Being | None)
         for telling in sure:
             clause = _clause(reading.text, part, telling)
             beside = [t for t in sure if t is not telling and t.value.distance(clause) < 0]
-            claim = _claim(entry, telling, owners.of(telling), clause, beside, sure)
             words = reading.text if len(reading.text) <= _SHORT_TURN else part.text
-            yield Told(claim, telling, clause, words)
+            owner, meant = owners.of(telling), telling
+            if owner == ME and _is_only_mentioned(pairs, telling, part, words):
+                if telling.confidence < _WORTH_A_DETAIL:
+                    continue
+                meant = replace(telling, attribute="detail", key=None)
+            yield Told(_claim(entry, meant, owner, clause, beside, sure), meant, clause, words)
+
+
+def _is_only_mentioned(pairs: PairReader, telling: Telling, part: Part, words: str) -> bool:
+    """A doctor's name or a shop must not become the user's own, so both readers are heard."""
+    language: Language = "zh" if is_chinese(words) else "en"
+    question = sayings(language).get(f"facts.asks_{telling.attribute}")
+    is_bare = len({*content_words(part.text)} - {*content_words(telling.value.text)}) < 2
+    if not question or is_bare or telling.state != "now" or telling.confidence > _BEYOND_DOUBT:
+        return False
+    return pairs.answers(question, words).odds < math.log(1 / telling.confidence - 1)
 
 
 def _says_something(telling: Telling) -> bool:

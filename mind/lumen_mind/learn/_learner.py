@@ -83,7 +83,8 @@ class Learner:
         notice_games(self._store, entry, reading)
         learned: list[Fact] = []
         if for_certain or not is_pretence(self._store, entry):
-            told = list(told_in(reading, entry, self.people, self._focus_for(entry, reading)))
+            focus = self._focus_for(entry, reading)
+            told = list(told_in(reading, entry, self.people, focus, self.pairs))
             learned = self._file_all(entry, told)
             outright = [part.span for part in reading.of("remember") if part.confidence > 0.6]
             if not told and (for_certain or outright):
@@ -153,7 +154,7 @@ class Learner:
         whole = sentences(text[start : start + _SLICE])[:-1]
         end = start + (whole[-1][1] if whole and start + _SLICE < len(text) else _SLICE)
         piece = replace(entry, text=text[start:end])
-        told = told_in(self._reader.read(piece.text), piece, self.people, None)
+        told = told_in(self._reader.read(piece.text), piece, self.people, None, self.pairs)
         self._file_all(entry, [each.moved(start) for each in told])
         store.set_local(PROGRESS, [entry.id, end])
         if end >= len(text):

@@ -35,7 +35,7 @@ _RELATED, _ALIKE = 0.15, 0.35  # cosines of a turn and a fact that it may end: t
 ENDING_WEIGHTS: dict[str, float] = tomllib.loads(
     Path(__file__).with_name("endings.toml").read_text("utf-8")
 )
-_ENDS = -0.7  # log-odds; an ending that was only inferred is said beside the old fact
+_ENDS = -0.5  # log-odds; an ending that was only inferred is said beside the old fact
 # More is asked, in log-odds, where a mistake would do harm, and of what was told only today.
 _VITAL, _TOLD_TODAY = 1.0, 0.7
 _VITAL_ATTRIBUTES = ("allergy", "medicine", "dose", "health", "name")

@@ -20,8 +20,10 @@ from lumen_mind.learn._claims import Told, overlap
 from lumen_mind.learn._owners import speaks_of_self
 from lumen_mind.understand import PairReader
 
-# Chances of an ending: a new home or job replaces above the first, other values above the second.
+# Chances of an ending. A home or job that is plainly told replaces above the first, and other
+# values above the second.
 _STANDS_BESIDE, _ENDS = 0.08, 0.5
+_PLAINLY_TOLD = 0.8  # a confidence
 _MOST_JUDGED = 3
 _DENIES = ("end", "not", "past", "wrong")
 
@@ -67,16 +69,24 @@ def replaced(pairs: PairReader, told: Told, known: Sequence[Fact]) -> list[Fact]
             elif other & key:
                 doubtful.append((fact, _ENDS))
         elif theirs == attribute and attribute in ONE_VALUE_A_KEY:
-            doubtful.append((fact, _ENDS))
+            if attribute not in ("amount", "detail") or _share_a_matter(fact, told):
+                doubtful.append((fact, _ENDS))
         elif theirs == attribute and attribute in ONE_VALUE:
             sure.append(fact)
         elif theirs == attribute and attribute in MOSTLY_ONE_VALUE:
-            doubtful.append((fact, _STANDS_BESIDE))
+            is_plain = told.telling.confidence > _PLAINLY_TOLD
+            doubtful.append((fact, _STANDS_BESIDE if is_plain else _ENDS))
     return sure + [
         fact
         for fact, least in doubtful[-_MOST_JUDGED:]
         if pairs.ends(fact.value, fact.quote, told.words) > least
     ]
+
+
+def _share_a_matter(fact: Fact, told: Told) -> bool:
+    """With no key to say what two figures are of, their remarks must have a word in common."""
+    values = {*content_words(f"{fact.value} {told.claim.value}")}
+    return bool({*content_words(fact.quote)} & {*content_words(told.words)} - values)
 
 
 def slip(told: Told, wrong: Sequence[str], recent: Sequence[Fact]) -> Fact | None:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from lumen_common.dates import find_periods
-from lumen_common.numbers import figures, plainly, with_figures
+from lumen_common.numbers import figures, ordinal, plainly, with_figures
 from lumen_common.text import FUNCTION_WORDS, HAN, is_han, stem
 
 CALENDAR, TIMES = "calendar", "times"
@@ -75,6 +75,10 @@ def amounts_in(text: str) -> list[Amount]:
     for pattern, replacement in _IN_FIGURES:
         text = re.sub(pattern, replacement, text)
     return [_amount(match) for match in _AMOUNT.finditer(text)]
+
+
+def has_a_figure(text: str) -> bool:
+    return bool(amounts_in(text) or ordinal(text))
 
 
 def units_in(question: str, now: datetime) -> list[Amount]:

@@ -17,7 +17,7 @@ from lumen_memory.profile import (
 from lumen_memory.store import SECRET, USER, Fact, Store, facts_on, get_entry, get_fact
 from lumen_mind.dialogue import Answer, Snippet, Turn
 from lumen_mind.learn import Learner, as_sentence, joined, turned
-from lumen_mind.recall.amounts import amounts_in
+from lumen_mind.recall.amounts import has_a_figure
 from lumen_mind.recall.evidence import ANSWERS, Evidence, Query
 from lumen_mind.recall.lookup import Lookup
 from lumen_mind.recall.quotes import around
@@ -54,6 +54,8 @@ class Answers:
     def answer(self, query: Query, turn: Turn, *, before: bool = False) -> Answer:
         """`before` asks for the value that held earlier."""
         found = self._lookup.find(query)
+        if query.attribute == "amount":  # one of the things counted does not say how many
+            found = [each for each in found if not each.in_part or has_a_figure(each.words)]
         if sure := [each for each in found if each.odds > ANSWERS]:
             return self._told(query, turn, sure, found, before)
         for near in found[:1]:
@@ -100,7 +102,7 @@ class Answers:
         if before and (earlier := self._earlier(turn, facts)):
             return earlier
         outdated = not all(fact.current for fact in best.remark.facts)
-        if not facts and outdated:
+        if not (facts or before) and outdated:
             return unknown(turn)
         said = list(dict.fromkeys(self._stated(fact, turn) for fact in facts))
         snippets = [self._snippets.of_fact(fact, best.why) for fact in facts]
@@ -189,7 +191,7 @@ def _latest(sure: Sequence[Evidence], before: bool) -> tuple[Evidence, Evidence 
     """
     days: dict[date, Evidence] = {}
     for each in sure:
-        is_alike = bool(amounts_in(each.words)) == bool(amounts_in(sure[0].words))
+        is_alike = has_a_figure(each.words) == has_a_figure(sure[0].words)
         is_open = not each.remark.entry.data.get(SECRET)
         is_a_rival = is_alike and is_open and (each.features["shared_words"] or each.filed_so)
         is_a_rival = is_a_rival and each.odds > sure[0].odds - _RIVALS

@@ -30,7 +30,7 @@ _MOST_BY_WORDS, _MOST_SEARCHED, _MOST_JUDGED = 2000, 20, 12
 _FAR, _NEAR_WITH_WORDS, _NEAR = 0.2, 0.62, 0.7
 # The pair reader's log-odds that add a happening to those with the very words, and that drop one.
 _ANSWERS_AS_WELL, _SURELY_NOT = 1.0, -3.3
-_FOR_ITS_WORDS, _MAY_BE_ITS_AMOUNT = 3.0, 0.75  # log-odds
+_FOR_ITS_WORDS, _MAY_BE_ITS_AMOUNT = 3.0, 0.0  # log-odds
 _MOST_TRIED = 3  # amounts for each thing of a sum
 _NAME = 50  # characters
 _SAME, _SAME_WITH_AMOUNT = 0.85, 0.6  # cosines of two mentions of one happening
@@ -154,9 +154,7 @@ class EventFinder:
         fact = match.happening.fact
         likeness = float(self._vector(what) @ self._vector(fact.value))
         is_near = likeness > (_NEAR_WITH_WORDS if match.share >= 0.5 else _NEAR)
-        # "Visited Rome" is much like "visited Oslo": a name that is asked for must be there.
-        names = [word for word in what.split()[1:] if word[:1].isupper()]
-        if _share({*content_words(" ".join(names))}, words_of(match.happening)) == 0 and names:
+        if lacks_its_name(match.happening, what):
             return None
         if is_near or (likeness > _FAR and self._pairs.answers(question, fact.quote).odds > least):
             return replace(match, likeness=likeness)
@@ -183,6 +181,12 @@ def words_of(happening: Happening) -> str:
     """Its clause, unless that holds other happenings too, which only the value tells apart."""
     fact = happening.fact
     return " ".join([fact.value, *happening.amounts, fact.quote * happening.alone])
+
+
+def lacks_its_name(happening: Happening, what: str) -> bool:
+    """ "Visited Rome" is much like "visited Oslo": a name that is asked for must be there."""
+    names = {*content_words(" ".join(word for word in what.split()[1:] if word[:1].isupper()))}
+    return bool(names) and not _share(names, words_of(happening))
 
 
 def _may_tell(happening: Happening, wanted: set[str]) -> bool:

@@ -14,7 +14,7 @@ from lumen_memory.store import USER, Store, ancestry
 from lumen_mind.dialogue import Answer, Snippet, Turn
 from lumen_mind.recall import intervals, tallies
 from lumen_mind.recall.amounts import CALENDAR, amounts_in
-from lumen_mind.recall.event_finder import EventFinder, Match
+from lumen_mind.recall.event_finder import EventFinder, Match, lacks_its_name
 from lumen_mind.recall.evidence import Evidence, Query
 from lumen_mind.recall.happenings import Happening
 from lumen_mind.recall.operands import about_one, things_in
@@ -51,7 +51,8 @@ class Events:
         else:
             found = list(filter(fits, self._finder.all(subjects))) if _days(time, turn) else []
         stated, parts = self._finder.figures(query) if part.each("what") else ([], [])
-        found = self._finder.once_each(_with_parts(found, list(filter(fits, parts))))
+        parts = [h for h in parts if fits(h) and not all(lacks_its_name(h, w) for w in whats)]
+        found = self._finder.once_each(_with_parts(found, parts))
         if not found or (part.act != "ask.list" and _is_stated(stated, found, bool(time))):
             return None
         if part.act == "ask.total":
@@ -157,7 +158,7 @@ class Events:
             return sure
         asking = replace(query, text=question, attribute="date", who="", beings=())
         mentioned = self._finder.mentioned(what, asking)
-        if mentioned and (mentioned.period or not matches):
+        if mentioned and (mentioned.period or _lasted(mentioned) or not matches):
             return [mentioned]
         return [match.happening for match in sorted(matches, key=_fit)[-1:]]
 

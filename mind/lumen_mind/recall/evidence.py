@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lumen_common import ties
 from lumen_common.text import content_words, folded, terms, units
 from lumen_memory.profile import Being, attribute_of, bare, kindred, links
 from lumen_memory.store import USER, Entry, Fact
 from lumen_mind.learn import speaks_of_self
+from lumen_mind.recall.amounts import has_a_figure
 from lumen_mind.understand import Verdict
 
 EVIDENCE_WEIGHTS: dict[str, float] = tomllib.loads(
@@ -17,8 +19,9 @@ EVIDENCE_WEIGHTS: dict[str, float] = tomllib.loads(
 OF_ANYTHING = ("detail", "date", "amount")  # such a value says nothing without what it is of
 CATCH_ALL = ("event", "plan", "did", "thing", "routine", "trait", *OF_ANYTHING)
 _WELL_DEFINED = ("age", "birthday", "home", "origin", "allergy", "job", "employer", "vehicle")
+_IN_FIGURES = ("amount", "age", "dose", "birthday", "contact", "code")
 _USUAL_LIKENESS = 0.35
-ANSWERS = -1.2  # the log-odds above which a remark is taken to answer
+ANSWERS = -1.0  # the log-odds above which a remark is taken to answer
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,9 @@ def weighed(query: Query, remark: Remark, verdict: Verdict, likeness: float) -> 
     # The user's own job is no answer about their wife's, however near the two are told.
     anothers = [f for f in pointed if f not in theirs and attribute_of(f) == query.attribute]
     is_defined = query.attribute in _WELL_DEFINED
+    is_named = bool(query.who) and mentions(remark.text, query.who, *query.beings)
+    is_clear_who = bool(query.beings) or (bare(query.who) in ties() and not is_named)
+    has_figures = has_a_figure(words) or any(has_a_figure(fact.value) for fact in filed)
     features = {
         "always": 1,
         "pair_reader": verdict.odds,
@@ -94,9 +100,11 @@ def weighed(query: Query, remark: Remark, verdict: Verdict, likeness: float) -> 
         "points_at_a_fact": bool(pointed),
         "has_every_word": bool(covering),
         "filed_otherwise": is_defined and bool(pointed) and not akin,
-        "names_the_person": bool(query.who) and mentions(remark.text, query.who, *query.beings),
+        "names_the_person": is_named,
         "of_someone_else": not filed and _is_elsewhere(query, remark, theirs, pointed),
-        "anothers_value": is_defined and bool(query.beings and anothers) and not filed,
+        "anothers_value": is_defined and is_clear_who and bool(anothers) and not filed,
+        "filed_akin": bool(akin) and not filed,
+        "lacks_a_figure": query.attribute in _IN_FIGURES and not (verdict.in_part or has_figures),
         "repeats_the_question": bool(shared) and shared <= asked,
     }
     agreed = agreed or [fact for fact in covering if fact in pointed or fact in filed]

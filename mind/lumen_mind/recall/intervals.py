@@ -10,7 +10,8 @@ from lumen_mind.recall.happenings import Happening
 from lumen_mind.recall.tallies import name_of, when
 
 _DAYS_IN = {"years": 365.25, "months": 30.4375, "weeks": 7.0, "days": 1.0}
-_LEAST = {"years": 730, "months": 90, "weeks": 14, "days": 0}  # days, for a unit that nobody asked for
+# The fewest days that are said in a unit that nobody asked for.
+_LEAST = {"years": 730, "months": 90, "weeks": 14, "days": 0}
 
 
 def from_today(happenings: Sequence[Happening], question: str, turn: Turn) -> str:

@@ -23,7 +23,7 @@ from lumen_memory.store import (
     superseded_values,
     unmasked,
 )
-from lumen_mind.learn import AT_ONCE, Learner, turned
+from lumen_mind.learn import AT_ONCE, Learner, speaks_of_self, turned
 from lumen_mind.recall.evidence import (
     CATCH_ALL,
     OF_ANYTHING,
@@ -174,12 +174,20 @@ class Lookup:
     def _stands(self, evidence: Evidence) -> bool:
         """Words that gave no fact answer too, if they are the user's own and not outdated."""
         entry, words = evidence.remark.entry, folded(evidence.words)
+        if _only_asks(evidence.remark.text, evidence.words):
+            return False
         parts = self._learner.own_words(entry, evidence.remark.text)
         if not any(words in folded(part.text) or folded(part.text) in words for part in parts):
             return False
         refs = (ref for value, ref in superseded_values(self._store) if folded(value) == words)
         outdated = filter(None, (get_fact(self._store, ref) for ref in refs))
         return not any(history(self._store, fact)[-1].said_at > entry.at for fact in outdated)
+
+
+def _only_asks(remark: str, words: str) -> bool:
+    """Whether the words stand in a question with no "I" in it, which tells nothing of the user."""
+    holding = [s for span in sentences(remark) if words in (s := remark[slice(*span)].strip())]
+    return bool(holding) and all(s.endswith(("?", "？")) and not speaks_of_self(s) for s in holding)
 
 
 def _nearest(passage: str, question: str) -> list[str]:

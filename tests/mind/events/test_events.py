@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import pytest
 
 from lumen_memory.store import list_cards, update_card
@@ -34,7 +36,8 @@ RUNS = (
     ],
 )
 def test_amounts_add_up_within_their_kind(amounts, question, total):
-    assert " ".join(map(str, totals(amounts_in(amounts), units_in(question)))) == total
+    now = datetime(2027, 6, 16).astimezone()
+    assert " ".join(map(str, totals(amounts_in(amounts), units_in(question, now)))) == total
 
 
 def test_runs_are_listed_counted_and_summed(diary):

@@ -110,3 +110,10 @@ def test_one_amount_for_two_things_counts_once(diary, labels):
     assert "to £53:" in diary.ask(
         "<ask.total>What did {what|the ferry} and {what|the coach} come to?"
     )
+
+
+def test_a_part_needs_the_name_that_was_asked_for(diary, labels):
+    diary.tell("Walks in Skye took 9 hours.", 3, "Walks in Mull took 4 hours.")
+    labels.pointing += [("Skye", "9 hours", True), ("Skye", "4 hours", True)]
+    asked = "<ask.total>How long were my {what|walks in Skye} in all?"
+    assert diary.ask(asked).startswith("That comes to 9 hours")

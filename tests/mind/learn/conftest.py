@@ -9,13 +9,16 @@ class Pairs:
 
     chance = 0.0
 
+    def __init__(self, real):
+        self.answers = real.answers
+
     def ends(self, value, told_in, later):
         return self.chance
 
 
 @pytest.fixture
 def learner(store, readers):
-    return Learner(store, readers[0], Pairs())
+    return Learner(store, readers[0], Pairs(readers[1]))
 
 
 @pytest.fixture

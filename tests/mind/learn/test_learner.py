@@ -117,3 +117,46 @@ def test_a_scrap_of_a_value_is_no_fact_but_a_short_value_is(learn):
 def test_a_things_age_does_not_replace_the_users(learn):
     facts = learn("<tell>I'm {age|40}.", "<tell>My {key|boiler} is {age|12}.")
     assert facts == [("user", "age", "40"), ("user", "boiler", "12")]
+
+
+def doubted(reading, confidence):
+    (part,) = reading.parts
+    tellings = tuple(replace(telling, confidence=confidence) for telling in part.tellings)
+    return replace(reading, parts=(replace(part, tellings=tellings),))
+
+
+@pytest.mark.parametrize(
+    ("own", "mention"),
+    [
+        ("I'm {name|Ravi}.", "Saw the physio, {name|Mr Adeyemi}, about my knee."),
+        ("I work at {employer|Velmont}.", "The kettle from {employer|Argos} leaks already."),
+        ("我叫{name|祁望}", "楼下修车的{name|老葛}又多收了我二十块钱"),
+    ],
+)
+def test_what_is_only_mentioned_does_not_become_the_users_own(learn, reading_of, own, mention):
+    (fact,) = learn(f"<tell>{own}")
+    facts = learn(doubted(reading_of(f"<tell>{mention}"), 0.8))
+    assert [each for each in facts if each[1] == fact[1]] == [fact]
+    assert [relation for _, relation, _ in facts if relation != fact[1]] == ["detail"]
+
+
+def test_both_readers_together_file_a_new_employer(learn, reading_of):
+    learn("<tell>I work at {employer|Velmont}.")
+    news = doubted(reading_of("<tell>These days I do payroll at {employer|Argos} in town."), 0.8)
+    assert learn(news) == [("user", "employer", "Argos")]
+
+
+@pytest.mark.parametrize(("confidence", "count"), [(1.0, 1), (0.6, 2)])
+def test_a_doubtful_vehicle_needs_a_surer_ending(learn, learner, reading_of, confidence, count):
+    learner.pairs.chance = 0.3
+    learn("<tell>I drive a {vehicle|Skoda}.")
+    assert len(learn(doubted(reading_of("<tell>The {vehicle|Fiat} is fine."), confidence))) == count
+
+
+@pytest.mark.parametrize(
+    ("later", "count"),
+    [("The gutters came to {amount|£70}.", 2), ("The roof is {amount|£950} after all.", 1)],
+)
+def test_an_amount_with_no_key_replaces_only_one_on_its_matter(learn, learner, later, count):
+    learner.pairs.chance = 0.9
+    assert len(learn("<tell>The roof will be {amount|£800}.", f"<tell>{later}")) == count

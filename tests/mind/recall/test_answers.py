@@ -1,5 +1,7 @@
 import pytest
 
+from lumen_mind.understand import Span, Verdict
+
 TARTU = "<tell>I live in {home|Tartu}."
 MOVED = "<tell>I left {home:end|Tartu}. <tell>I live in {home|Vigo} now."
 GATE = "<tell>My {key|gate code} is {code|9051}."
@@ -178,3 +180,23 @@ def test_the_latest_figure_is_no_answer_about_something_else(talk):
     talk.tell("<tell>My {key|podcast} has {amount|900} listeners.")
     reply = talk.say("<ask amount>What did the piano tuner charge?")
     assert "£85" in reply and "900" not in reply
+
+
+@pytest.mark.parametrize(
+    ("remark", "words", "in_part", "asked", "did"),
+    [
+        ("Bees are kept here.", "Bees", False, "<ask hobby>What do I keep?", "answer"),
+        ("Do you keep bees?", "bees", False, "<ask hobby>What do I keep?", "unknown"),
+        ("Ten are on my pile.", "Ten", True, "<ask amount>How many are on my pile?", "answer"),
+        ("Emma is on my pile.", "Emma", True, "<ask amount>How many are on my pile?", "unknown"),
+    ],
+)
+def test_no_answer_is_taken_from_a_question_or_one_thing_of_many(
+    talk, labelled, remark, words, in_part, asked, did
+):
+    talk.tell(f"<chat>{remark}")
+    talk.later(2)
+    at = remark.index(words)
+    labelled.answers = lambda *_: Verdict(5.0, Span(at, at + len(words), words), in_part)
+    talk.say(asked)
+    assert talk.did == f"memory.{did}"
