@@ -27,6 +27,7 @@ from lumen_mind.learn._wording import statement_of
 from lumen_mind.understand import PairReader, Part, Reading, Span, Telling
 
 _WORTH_KEEPING, _WORTH_A_DETAIL, _BEYOND_DOUBT = 0.28, 0.5, 0.97  # confidences
+_FOR_A_NAME = 2.0  # log-odds of both readers, since Echo will call the user by it
 _ENDS_A_CLAUSE = ",;.!?\n，；。！？"
 _REACH = 60  # characters around a value, where no punctuation ends its clause
 _SHORT_TURN = 200
@@ -97,7 +98,8 @@ def _is_only_mentioned(pairs: PairReader, telling: Telling, part: Part, words: s
     is_bare = len({*content_words(part.text)} - {*content_words(telling.value.text)}) < 2
     if not question or is_bare or telling.state != "now" or telling.confidence > _BEYOND_DOUBT:
         return False
-    return pairs.answers(question, words).odds < math.log(1 / telling.confidence - 1)
+    odds = pairs.answers(question, words).odds - math.log(1 / telling.confidence - 1)
+    return odds < _FOR_A_NAME * (telling.attribute == "name")
 
 
 def _says_something(telling: Telling) -> bool:

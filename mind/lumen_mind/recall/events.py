@@ -177,7 +177,9 @@ def _with_parts(filed: list[Happening], parts: list[Happening]) -> list[Happenin
 
 def _is_stated(stated: Sequence[Evidence], found: Sequence[Happening], in_a_time: bool) -> bool:
     """Whether the user gave the figure themselves ("that's 14 so far"), with nothing since."""
-    last = max((each.remark.entry.at for each in stated), default=None)
+    of_a_day = {h.entry.id for h in found[1:] if h.period and h.first == h.last}
+    totals = (each.remark.entry for each in stated if each.remark.entry.id not in of_a_day)
+    last = max((entry.at for entry in totals), default=None)
     is_outrun = not last or any(each.entry.at > last for each in found)
     return not is_outrun and not (in_a_time and len(found) > 1)
 

@@ -117,3 +117,10 @@ def test_a_part_needs_the_name_that_was_asked_for(diary, labels):
     labels.pointing += [("Skye", "9 hours", True), ("Skye", "4 hours", True)]
     asked = "<ask.total>How long were my {what|walks in Skye} in all?"
     assert diary.ask(asked).startswith("That comes to 9 hours")
+
+
+def test_one_days_amount_is_no_running_total(diary, labels):
+    diary.tell("<tell>I {did|rowed} {amount|3 miles}", 2)
+    diary.tell("<tell>I {did|rowed} {amount|4 miles} {date|this morning}")
+    labels.pointing += [("rowed", "4 miles", False)]
+    assert diary.ask("<ask.total>How far have I {what|rowed}?").startswith("That comes to 7 miles")
