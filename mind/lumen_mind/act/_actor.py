@@ -65,7 +65,9 @@ class Actor:
         asking = [part for part in parts if part.chance(*_FOR_THE_MODEL) > _ALSO_ASKS]
         if not answers:
             offers = (self._tools.offer(part, turn, session.tools) for part in parts if not asking)
-            return next(filter(None, offers), None) or self._talk(turn, session)
+            answer = next(filter(None, offers), None)
+            answer = answer or (None if asking else self._inquiries.read_back(turn))
+            return answer or self._talk(turn, session)
         answer = _joined(answers, turn)
         if asking and len(answers) < len(parts) and answer.did in _DID.values():
             talk = self._talk(replace(turn, reading=_only(asking)), session)

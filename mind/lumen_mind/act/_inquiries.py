@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from lumen_common.numbers import ordinal
+from lumen_common.text import content_words
 from lumen_memory.profile import MOSTLY_ONE_VALUE, ONE_VALUE, Being, People
 from lumen_memory.store import Store, facts_from, speakers
 from lumen_mind.dialogue import Answer, Conversation, Snippet, Turn, cues_of, without_form
@@ -69,7 +70,9 @@ class Inquiries:
                 return source_of(session.last_snippets, turn, self._store)
             case "ask.reply" if not (self._window.exchanges or self.snippets_for(turn, session)):
                 return unknown(turn)
-        of_a_person = part.slot("who") and part.chance("ask.profile") > _PORTRAYS
+        besides = {*content_words(part.text)} - {*content_words(part.slot("who"))}
+        only_names = part.act == "world" and len(besides) < 2
+        of_a_person = part.slot("who") and (only_names or part.chance("ask.profile") > _PORTRAYS)
         if (part.act == "ask.profile" or of_a_person) and (beings := self._portrayed(part, turn)):
             return portrait(beings, turn, self._store, self._people, self._snippets)
         names_someone = part.act == "world" and self._people.named_in(part.text)
@@ -77,6 +80,11 @@ class Inquiries:
         if part.chance(*_OF_THEIR_LIFE) > _LOOKS or names_someone or tool_found_nothing:
             return self._about_their_life(part, turn, session)
         return None
+
+    def read_back(self, turn: Turn) -> Answer | None:
+        """A new dose is confirmed by code, since a chat model would give its opinion of it."""
+        facts = facts_from(self._store, turn.entry.id) if turn.entry else []
+        return self._noted(turn) if any(fact.topic == "dose" for fact in facts) else None
 
     def with_snippets(self, turn: Turn, session: Session) -> Answer:
         """A small model muddles dates, so code says when something in an imported talk was."""

@@ -27,6 +27,7 @@ from lumen_mind.learn._wording import statement_of
 from lumen_mind.understand import PairReader, Part, Reading, Span, Telling
 
 _WORTH_KEEPING, _WORTH_A_DETAIL, _BEYOND_DOUBT = 0.28, 0.5, 0.97  # confidences
+_FAINT = 0.35  # of the confidence in another value of the same attribute
 _FOR_A_NAME = 2.0  # log-odds of both readers, since Echo will call the user by it
 _ENDS_A_CLAUSE = ",;.!?\n，；。！？"
 _REACH = 60  # characters around a value, where no punctuation ends its clause
@@ -78,6 +79,7 @@ def told_in(
             _as_meant(telling, part)
             for telling in part.tellings
             if telling.confidence >= _WORTH_KEEPING and _says_something(telling)
+            if not _is_outshone(telling, part)
         ]
         for telling in sure:
             clause = _clause(reading.text, part, telling)
@@ -100,6 +102,12 @@ def _is_only_mentioned(pairs: PairReader, telling: Telling, part: Part, words: s
         return False
     odds = pairs.answers(question, words).odds - math.log(1 / telling.confidence - 1)
     return odds < _FOR_A_NAME * (telling.attribute == "name")
+
+
+def _is_outshone(telling: Telling, part: Part) -> bool:
+    """A faint second medicine beside a sure one is more often the doctor or the shop."""
+    rivals = (t.confidence for t in part.tellings if t.attribute == telling.attribute)
+    return telling.confidence < _FAINT * max(rivals, default=0)
 
 
 def _says_something(telling: Telling) -> bool:

@@ -50,6 +50,8 @@ class Owners:
     def _unmarked(self, telling: Telling) -> Being:
         """The user, unless the part leaves them out and is plainly about someone else."""
         part = next(each for each in self._parts if each.span.distance(telling.value) < 0)
+        if telling.attribute == "name" and any(t.attribute == "did" for t in part.tellings):
+            return new_being(telling.value.text.title())  # whom they met, or what they brought home
         if speaks_of_self(part.text):
             return ME
         if pronoun := opening_pronoun(part):

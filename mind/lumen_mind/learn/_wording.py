@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from lumen_common import Language, say, sayings, word_class
-from lumen_common.dates import made_absolute
+from lumen_common.dates import find_periods, made_absolute
 from lumen_common.text import content_words, folded, is_chinese, is_pronoun
 from lumen_memory.profile import ME, Being
 from lumen_memory.store import USER, Entry
@@ -28,6 +28,7 @@ def statement_of(
     elif span:
         is_tidy = span.distance(clause) < 0 and (is_tidy or span.start == clause.start)
     is_tidy &= not is_shared and len(content_words(words)) <= _TIDY[language]
+    is_tidy &= telling.attribute != "age" or not find_periods(clause.text, entry.at)
     template = f"facts.own_{telling.attribute}"
     if owner != ME or template not in sayings(language):
         template = f"facts.{telling.attribute}"

@@ -12,6 +12,7 @@ from lumen_common.text import content_words, is_han, is_pronoun, units
 from lumen_memory.profile import People, bare
 from lumen_memory.store import USER, Store, ancestry
 from lumen_mind.dialogue import Answer, Snippet, Turn
+from lumen_mind.learn import speaks_of_self
 from lumen_mind.recall import intervals, tallies
 from lumen_mind.recall.amounts import CALENDAR, amounts_in
 from lumen_mind.recall.event_finder import EventFinder, Match, lacks_its_name
@@ -107,6 +108,9 @@ class Events:
             if whats := [words for words in things_in(earlier) if content_words(words)]:
                 times = (each.slot("time") for each in (part, *before[: before.index(earlier) + 1]))
                 return whats + named, next(filter(None, times), "")
+        if not named and part.act in ("ask.count", "ask.total"):  # the reader marked no thing
+            rest = part.text.replace(part.slot("time"), "")
+            named = [rest] if content_words(rest) and speaks_of_self(rest) else []
         return named, part.slot("time")
 
     def _subjects(self, part: Part, turn: Turn) -> list[str]:

@@ -136,10 +136,18 @@ class Passage:
                     taken.add(at)
         joined: list[list[int]] = []
         for run in runs:
-            if joined and joined[-1][-1] == run[0] - 1 and not self._opens_a_span(run[0]):
+            if (joined and joined[-1][-1] == run[0] - 1 and not self._opens_a_span(run[0])) or (
+                joined and self._is_one_person(joined[-1][-1], run[0])
+            ):
                 run = joined.pop() + run
             joined.append(run)
         return joined
+
+    def _is_one_person(self, before: int, after: int) -> bool:
+        """As "Ann's boss" is, though the reader may mark only the two nouns."""
+        kinds = {KINDS[1 + int(self._kinds[at, 1:].argmax())] for at in (before, after)}
+        between = self._text[self._tokens[before].end : self._tokens[after].start]
+        return kinds == {"who"} and between.strip() in ("'s", "’s")
 
     def _opens_a_span(self, at: int) -> bool:
         """Only in a list do two spans of one kind often stand side by side."""

@@ -160,3 +160,20 @@ def test_a_doubtful_vehicle_needs_a_surer_ending(learn, learner, reading_of, con
 def test_an_amount_with_no_key_replaces_only_one_on_its_matter(learn, learner, later, count):
     learner.pairs.chance = 0.9
     assert len(learn("<tell>The roof will be {amount|£800}.", f"<tell>{later}")) == count
+
+
+def test_a_name_that_comes_with_a_deed_is_not_the_users(learn):
+    facts = learn("<tell>I {did|took in a tortoise}, name of {name|Bert}.")
+    assert ("Bert", "name", "Bert") in facts
+
+
+def test_a_faint_value_beside_a_sure_one_is_dropped(learn, reading_of):
+    reading = reading_of("<tell>{medicine|Boots} had no {medicine|ramipril} for me.")
+    ((faint, sure),) = (part.tellings for part in reading.parts)
+    part = replace(reading.parts[0], tellings=(replace(faint, confidence=0.3), sure))
+    assert learn(replace(reading, parts=(part,))) == [("user", "medicine", "ramipril")]
+
+
+def test_an_age_is_stated_without_the_day_that_it_was_reached(store, learn):
+    learn("<tell>My {who1|niece} turned {age1|12} today!")
+    assert [fact.statement for fact in current_facts(store)] == ["Your niece is 12."]

@@ -200,3 +200,15 @@ def test_no_answer_is_taken_from_a_question_or_one_thing_of_many(
     labelled.answers = lambda *_: Verdict(5.0, Span(at, at + len(words), words), in_part)
     talk.say(asked)
     assert talk.did == f"memory.{did}"
+
+
+def test_a_question_that_only_names_someone_known_gets_their_portrait(talk):
+    talk.tell("<tell>My {who1|niece} {name1|Wren} is {age1|12}.")
+    talk.tell("<tell>{who1|Wren} is allergic to {allergy1|latex}.")
+    reply = talk.say("<world>Who is {who|Wren}?")
+    assert "12" in reply and "latex" in reply
+
+
+def test_a_new_dose_is_read_back_by_code(talk):
+    reply = talk.say("<tell>They doubled my {medicine|ramipril} to {dose|10 mg}.")
+    assert (talk.did, "10 mg" in reply) == ("memory.keep", True)
