@@ -136,15 +136,15 @@ class Passage:
                     taken.add(at)
         joined: list[list[int]] = []
         for run in runs:
-            if (joined and joined[-1][-1] == run[0] - 1 and not self._opens_a_span(run[0])) or (
-                joined and self._is_one_person(joined[-1][-1], run[0])
-            ):
+            if joined and self._goes_on(joined[-1][-1], run[0]):
                 run = joined.pop() + run
             joined.append(run)
         return joined
 
-    def _is_one_person(self, before: int, after: int) -> bool:
-        """As "Ann's boss" is, though the reader may mark only the two nouns."""
+    def _goes_on(self, before: int, after: int) -> bool:
+        """Whether two runs are one span. Of "Ann's boss", the reader may mark only the nouns."""
+        if before == after - 1:
+            return not self._opens_a_span(after)
         kinds = {KINDS[1 + int(self._kinds[at, 1:].argmax())] for at in (before, after)}
         between = self._text[self._tokens[before].end : self._tokens[after].start]
         return kinds == {"who"} and between.strip() in ("'s", "’s")

@@ -65,3 +65,11 @@ def test_neighbouring_values_of_one_attribute_are_one_value():
 def test_a_value_takes_in_its_chinese_word_unless_the_reader_is_sure(sureness, value):
     (part,) = decoded("我爱跳探戈", "tell " * 5, "- - - - =hobby", sureness=sureness)
     assert [told.value.text for told in part.tellings] == [value]
+
+
+@pytest.mark.parametrize(
+    ("text", "people"), [("Ann's boss", ["Ann's boss"]), ("Ann, or boss", ["Ann", "boss"])]
+)
+def test_someones_relation_is_one_person(text, people):
+    (part,) = decoded(text, "ask " * 4, "who - - who")
+    assert part.each("who") == people
