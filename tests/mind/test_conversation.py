@@ -186,7 +186,7 @@ def test_the_python_api(home, files_holding):
         next(stream)
         stream.close()
         assert echo.forget("9051")
-        assert [fact.quote for fact in echo.facts()] == ["Bins go out on Mondays."]
+        assert {fact.quote for fact in echo.facts()} == {"Bins go out on Mondays."}
         assert "9051" not in echo.say("What is my gate code?")
 
 

@@ -52,8 +52,8 @@ def test_a_snippet_that_was_read_keeps_its_place():
     ("drafted", "sent", "shown"),
     [
         ("abc", "abcxy", "cba"),  # the answer is most likely in what was read
-        ("abc", "xabcyz", "xyzcba"),  # the last words changed the best snippet
-        ("a", "axyz", "xyza"),  # lesser snippets together may well hold it
+        ("abc", "xabcyz", "xcba"),  # a new best snippet, but y and z are not worth their tokens
+        ("a", "axyz", "xa"),  # lesser snippets, until the rest are unlikely to hold it
     ],
 )
 def test_what_is_added_at_enter(drafted, sent, shown):
