@@ -37,11 +37,13 @@ from lumen_mind.startup import load_embedder
 LEAST_TURNS = 100
 QUERIES_A_ROUND = 40
 TIMES = ["", "", "", "", " last week", " yesterday", " last month", " last year"]
+AT_ONCE = "a question straight after two remarks, with no idle time to review them"
 # What is said in each round, with made-up words for the braces.
 MESSAGES = [
     ("a turn that tells a fact", "Remember that my {0} is in the {1} {2}."),
     ("a turn that tells a fact", "Remember that I like {1} {3}."),
-    ("a question about a fact", "Where is my {0}?"),
+    (AT_ONCE, "Where is my {0}?"),
+    ("a question about a fact", "Where do I keep my {0}?"),
     ("a question about a fact", "What is my neighbour called?"),
     ("a question about a fact", "Do I like {3}?"),
     ("talk, to the model's first token", "Explain how {2} works with {3}."),
@@ -142,11 +144,11 @@ def time_turns(mind: Mind, rounds: int, timed: Stopwatch) -> None:
         words = language.words(4)
         for name, message in MESSAGES:
             time_turn(mind, message.format(*words), name, timed)
-        busy = True
-        while busy:
-            with timed("a step of idle work"):
-                mind.due()
-                busy = mind.idle(lambda: False)
+            busy = not message.startswith("Remember")
+            while busy:
+                with timed("a step of idle work"):
+                    mind.due()
+                    busy = mind.idle(lambda: False)
 
 
 def time_turn(mind: Mind, text: str, name: str, timed: Stopwatch) -> None:

@@ -76,6 +76,7 @@ def add_turns(store: Store, first: int, count: int, *, with_facts: bool = True) 
         insert(store, "entries", columns, rows(seq := store.stamp()["seq"]))
         store.witness(seq + count)
         store.query("delete from unlearned")
+        store.set_local("compared_up_to", turn_id(first + count - 1))
         if with_facts:
             _add_facts(store, language, range(first + 2, first + count, 2 * TURNS_A_FACT))
 

@@ -36,7 +36,7 @@ from lumen_mind.recall.evidence import (
 from lumen_mind.understand import PairReader
 
 _WHOLE_TURN = 220  # characters
-_MOST_COMPARED, _MOST_SEARCHED = 11, 24
+_MOST_COMPARED, _MOST_SEARCHED = 10, 24
 _SEARCHED_FIRST = 4  # so many of search's remarks are compared, however much is filed
 _UNLIKELY = -3.0  # log-odds of answering
 _SAME_MATTER, _DOUBTS = -2.0, 0.6  # log-odds of answering, and the chance of an ending
@@ -61,9 +61,11 @@ class Lookup:
         for remark in chain(islice(searched, _SEARCHED_FIRST), filed, searched):
             remarks.setdefault((remark.entry.id, remark.text), remark)
         least = min(likeness.values(), default=0.0)
+        compared = list(islice(remarks.values(), _MOST_COMPARED))
+        verdicts = self._pairs.answers_each(query.text, (remark.text for remark in compared))
         judged = [
-            weighed(query, r, self._pairs.answers(query.text, r.text), likeness.get(entry, least))
-            for (entry, _), r in islice(remarks.items(), _MOST_COMPARED)
+            weighed(query, remark, verdict, likeness.get(remark.entry.id, least))
+            for remark, verdict in zip(compared, verdicts, strict=True)
         ]
         judged.sort(key=lambda evidence: -evidence.odds)
         return [each for each in judged if each.odds < _UNLIKELY or self._may_serve(each, query)]
@@ -72,7 +74,7 @@ class Lookup:
         """The sentence of a document that answers, if one does."""
         hits = self._searcher.search(query.text, limit=3, kinds=("document",))
         found = [(hit, words) for hit in hits for words in _nearest(hit.passage, query.text)]
-        odds = [self._pairs.answers(query.text, words).odds for _, words in found]
+        odds = [each.odds for each in self._pairs.answers_each(query.text, (w for _, w in found))]
         return found[odds.index(max(odds))] if max(odds, default=0) > 0 else None
 
     def earlier_versions(self, fact: Fact) -> list[Fact]:

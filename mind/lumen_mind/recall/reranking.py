@@ -17,7 +17,7 @@ def reranked(pairs: PairReader, query: str, hits: Sequence[Hit]) -> list[Hit]:
     said = (
         f"{hit.speaker}: {hit.passage}" if hit.speaker else hit.passage for hit in hits[:RERANKED]
     )
-    odds = [pairs.answers(query, words).odds for words in said]
+    odds = [verdict.odds for verdict in pairs.answers_each(query, said)]
     least = min(odds, default=0)
     read = (
         replace(hit, score=hit.score + _WEIGHT * (own - least))

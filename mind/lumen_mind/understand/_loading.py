@@ -1,6 +1,6 @@
 """Loads the two readers."""
 
-from lumen_mind.understand._pairs import PairReader
+from lumen_mind.understand._pairs import AT_A_TIME, PairReader
 from lumen_mind.understand._reader import Reader
 from lumen_models.catalogue import Tell, tell_stderr
 from lumen_models.encoder import Encoder, Tokenizer
@@ -13,5 +13,5 @@ def load_readers(tell: Tell = tell_stderr) -> tuple[Reader, PairReader]:
     if not _loaded:
         tokenizer = Tokenizer(tell)
         reader = Reader(tokenizer, Encoder("turn", tell))
-        _loaded.append((reader, PairReader(tokenizer, Encoder("pair", tell))))
+        _loaded.append((reader, PairReader(tokenizer, Encoder("pair", tell, copies=AT_A_TIME))))
     return _loaded[0]

@@ -1,5 +1,7 @@
 """Reads two texts side by side, with the other encoder that we trained."""
 
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +9,7 @@ import numpy as np
 from lumen_mind.understand._reading import Span
 from lumen_models.encoder import MAX_TOKENS, Encoder, Scores, Token, Tokenizer, paired
 
+AT_A_TIME = 2  # pairs, each on its own core
 _FIRST_TOKENS, _ANSWER_TOKENS = 56, 14
 
 
@@ -33,6 +36,10 @@ class PairReader:
         end = tokens[last].end
         span = Span(end - len(words), end, words)
         return Verdict(_log_odds(scores, "answers"), span, bool(scores["in_part"][0, 0] > 0))
+
+    def answers_each(self, question: str, remarks: Iterable[str]) -> list[Verdict]:
+        with ThreadPoolExecutor(AT_A_TIME) as threads:
+            return list(threads.map(lambda remark: self.answers(question, remark), remarks))
 
     def ends(self, value: str, told_in: str, later: str) -> float:
         """The chance that the later remark ends the fact with this value."""

@@ -1,9 +1,9 @@
 """Runs an encoder that we trained, through llama.cpp."""
 
 import hashlib
-import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 import numpy as np
@@ -22,12 +22,12 @@ Scores = Mapping[str, NDArray[np.float32]]  # each head's outputs, a row for eac
 
 
 class Encoder:
-    """`name` is `turn` or `pair`. Safe to share between threads."""
+    """`name` is `turn` or `pair`. Threads may share it, and `copies` of them run at once."""
 
-    def __init__(self, name: str, tell: Tell = tell_stderr) -> None:
+    def __init__(self, name: str, tell: Tell = tell_stderr, *, copies: int = 1) -> None:
         import llama_cpp
 
-        from lumen_models.runtime import Llama
+        from lumen_models.runtime import Llama, usable_cores
 
         with np.load(WEIGHTS / f"{name}.npz") as saved:
             self.extras: dict[str, NDArray[Any]] = {
@@ -36,24 +36,29 @@ class Encoder:
         names = {key.split(".")[1] for key in self.extras if key.startswith("head.")}
         self._heads = {name: self._head(name) for name in names}
         self._hidden = self._heads.pop("hidden")
-        self._lock = threading.Lock()
         layers, words = _built(name, str(self.extras["base"]), self._hidden[0], tell)
         self._words = WordTable(words, width=len(self._hidden[0]))
-        self._llama = Llama(
-            layers,
-            mapped=False,  # mapped, the weights that llama.cpp repacks would be resident twice
-            embeddings=True,
-            pooling_type=llama_cpp.LLAMA_POOLING_TYPE_NONE,
-            n_ctx=MAX_TOKENS,
-            n_batch=MAX_TOKENS,
-            n_ubatch=MAX_TOKENS,
-            n_threads=1,
-            n_threads_batch=1,
-        )
+        self._idle = SimpleQueue[Llama]()
+        for _ in range(min(copies, usable_cores())):
+            llama = Llama(
+                layers,
+                mapped=False,  # mapped, the weights that llama.cpp repacks would be resident twice
+                embeddings=True,
+                pooling_type=llama_cpp.LLAMA_POOLING_TYPE_NONE,
+                n_ctx=MAX_TOKENS,
+                n_batch=MAX_TOKENS,
+                n_ubatch=MAX_TOKENS,
+                n_threads=1,  # two threads on one short text are slower than one
+                n_threads_batch=1,
+            )
+            self._idle.put(llama)
 
     def scores(self, ids: Sequence[int]) -> Scores:
-        with self._lock:
-            states = self._llama.token_states(self._words.vectors(ids))
+        llama = self._idle.get()
+        try:
+            states = llama.token_states(self._words.vectors(ids))
+        finally:
+            self._idle.put(llama)
         hidden = np.maximum(states @ self._hidden[0] + self._hidden[1], 0)
         features = np.concatenate([states, hidden], axis=1)
         return {name: features @ weight + bias for name, (weight, bias) in self._heads.items()}
