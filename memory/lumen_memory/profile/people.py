@@ -112,20 +112,29 @@ class People:
         names = defaultdict(list)  # the current one last
         for subject, name in fact_names(self._store):
             names[subject].append(name)
-        beings: list[Being] = []
+        beings: dict[str, Being] = {}
+        named = defaultdict[str, set[str]](set)  # so that no subject is compared with every name
         others = [subject for subject in subjects(self._store) if subject != USER]
         for subject in sorted(others, key=lambda subject: subject not in names):
             if own := names.get(subject):
                 tie = min((subject.removesuffix(name) for name in own), key=len).strip()
-                beings.append(Being((subject,), tie if new_being(tie).tie else "", own[-1]))
+                beings[subject] = Being((subject,), tie if new_being(tie).tie else "", own[-1])
+                for key in (key for name in own for key in _name_keys(name)):
+                    named[key].add(subject)
                 continue
-            bearers = [b for b in beings if any(is_name_of(subject, n) for n in names[b.subject])]
+            alike = {each for key in _name_keys(subject) for each in named.get(key, ())}
+            bearers = [each for each in alike if any(is_name_of(subject, n) for n in names[each])]
             if len(bearers) == 1:
-                known = beings.pop(beings.index(bearers[0]))
-                beings.append(Being((*known.subjects, subject), known.tie, known.name))
+                known = beings.pop(bearers[0])
+                beings[known.subject] = Being((*known.subjects, subject), known.tie, known.name)
             else:
-                beings.append(new_being(subject))
-        return beings
+                beings[subject] = new_being(subject)
+        return list(beings.values())
+
+
+def _name_keys(name: str) -> list[str]:
+    """Words that are someone's name share at least one of these with it."""
+    return [*units(name), *filter(is_han, folded(name)[-1:])]
 
 
 def new_being(subject: str) -> Being:

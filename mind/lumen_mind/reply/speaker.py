@@ -21,7 +21,8 @@ from lumen_models.chat import Draw, Message
 _REPLIES_COMPARED = 200
 _ATTEMPTS = 6
 # Memories are shown as quotations, and a reply that opens like one goes on in the user's voice.
-_QUOTATION_MARKS = '"“「'
+# One that opens with a bracket goes on like a hint.
+_BAD_OPENINGS = '"“「(（'
 _BRIEF_WORDS, _ADVICE_WORDS = 12, 20
 
 
@@ -117,7 +118,7 @@ class Speaker:
         seed = self._seed(speech, earlier[:1])
 
         def write(shown: str, attempt: int, avoid: Sequence[str]) -> Generator[str, None, None]:
-            avoid = avoid if shown or form.long else [*avoid, *_QUOTATION_MARKS]
+            avoid = avoid if shown or form.long else [*avoid, *_BAD_OPENINGS]
             if not brief.cancelled():
                 yield from model.reply(
                     speech.messages,
