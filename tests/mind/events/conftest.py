@@ -11,7 +11,7 @@ from lumen_memory.store import SECRET, append
 from lumen_mind.dialogue import Turn
 from lumen_mind.learn import Learner
 from lumen_mind.recall import EventFinder, Events, Lookup, Query, RecentVectors
-from lumen_mind.understand import Part, Reading, Span, Verdict
+from lumen_mind.understand import PairReader, Part, Reading, Span, Verdict
 
 
 class Labels:
@@ -31,6 +31,8 @@ class Labels:
         self.read_so_far.append(text)
         parts = self.readings.get(text.strip(), Reading(text, ())).parts
         return Reading(text, parts or (Part("chat", Span(0, len(text), text)),))
+
+    answers_each = PairReader.answers_each
 
     def answers(self, question, remark):
         for asked, words, in_part in self.pointing:
