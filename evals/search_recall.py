@@ -14,10 +14,8 @@ from support.recall_data import having_lived, read_lives
 
 from lumen_common.home import find_home
 from lumen_common.text import shortened
-from lumen_memory.search import RERANKED, Searcher
-from lumen_mind.recall import reranked
+from lumen_memory.search import Searcher
 from lumen_mind.startup import load_embedder
-from lumen_mind.understand import load_readers
 
 CUTS = (1, 3, 5, 10)
 SHOWN = 3
@@ -35,7 +33,6 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--questions", type=Path, help="MemoryBank's file of questions")
     parser.add_argument("--words-alone", action="store_true", help="as on a laptop: no embedder")
-    parser.add_argument("--rerank", action="store_true", help="as `lumen memory search` does")
     arguments = parser.parse_args()
     lives = [life for life in read_lives(arguments.file, arguments.questions) if life.questions]
     if not lives:
@@ -47,9 +44,7 @@ def main() -> None:
         with having_lived(life, embedder) as store:
             searcher = Searcher(store, embedder)
             for question in life.questions:
-                hits = searcher.search(question.text, limit=RERANKED, kinds=["turn"])
-                if arguments.rerank:
-                    hits = reranked(load_readers()[1], question.text, hits)
+                hits = searcher.search(question.text, limit=max(CUTS), kinds=["turn"])
                 if evidence := question.evidence:
                     refs = [hit.ref for hit in hits]
                     recalls.append([len(evidence & {*refs[:k]}) / len(evidence) for k in CUTS])

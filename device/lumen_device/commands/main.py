@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from lumen_host.commands import LazyGroup, Workspace, run_program
-from lumen_memory.search import Embedder, Hit
+from lumen_memory.search import Embedder
 from lumen_models import ModelError
 
 _COMMANDS = {
@@ -30,13 +30,6 @@ def _load_embedder(home: Path) -> Embedder:
     return load_embedder(home)
 
 
-def _rerank(query: str, hits: list[Hit]) -> list[Hit]:
-    from lumen_mind.recall import reranked
-    from lumen_mind.understand import load_readers
-
-    return reranked(load_readers()[1], query, hits) if len(hits) > 1 else hits
-
-
 @click.group(cls=LazyGroup, lazy=_COMMANDS, invoke_without_command=True)
 @click.option(
     "--model",
@@ -48,7 +41,7 @@ def _rerank(query: str, hits: list[Hit]) -> list[Hit]:
 @click.pass_context
 def lumen(context: click.Context, model: str) -> None:
     """Echo, a desk companion that remembers. With no command, it runs on the hardware at hand."""
-    context.obj = workspace = Workspace(_load_embedder, model, _rerank)
+    context.obj = workspace = Workspace(_load_embedder, model)
     if context.invoked_subcommand is None:
         from lumen_device.companion import run_companion
 

@@ -16,7 +16,7 @@ import click
 
 from lumen_common.errors import EchoError
 from lumen_common.home import find_home
-from lumen_memory.search import Embedder, Hit
+from lumen_memory.search import Embedder
 from lumen_memory.store import Store
 
 
@@ -26,7 +26,6 @@ class Workspace:
 
     load_embedder: Callable[[Path], Embedder | None] = lambda home: None
     model: str = ""  # the choice of chat model, for `lumen`
-    rerank: Callable[[str, list[Hit]], list[Hit]] = lambda query, hits: hits
 
     @cached_property
     def home(self) -> Path:

@@ -11,11 +11,11 @@ from lumen_memory.search.index import (
 )
 from lumen_memory.search.literal import Phrase, literal_hits
 from lumen_memory.search.query import speakers_named
-from lumen_memory.search.searcher import RERANKED, Hit, Searcher
+from lumen_memory.search.searcher import Hit, Searcher
 from lumen_memory.search.tables import KINDS, ensure_tables
 
 __all__ = [
-    "KINDS", "RERANKED", "Embedder", "Hit", "Phrase", "Searcher", "Vectors", "catch_up_index",
-    "ensure_tables", "facts_about", "literal_hits", "purge_index", "read_vectors", "speakers_named",
-    "update_index", "write_vectors",
+    "KINDS", "Embedder", "Hit", "Phrase", "Searcher", "Vectors", "catch_up_index", "ensure_tables",
+    "facts_about", "literal_hits", "purge_index", "read_vectors", "speakers_named", "update_index",
+    "write_vectors",
 ]  # fmt: skip

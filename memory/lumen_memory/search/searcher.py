@@ -17,7 +17,6 @@ from lumen_memory.search.tables import KINDS, ensure_tables
 from lumen_memory.store import Store, unmasked
 
 _CACHE_KB = 64_000  # one search reads 2,000 scattered pages, and a growing draft the same again
-RERANKED = 15  # hits that are worth a second look, where a model can take one
 _REASONS = 4
 _REPEAT_PENALTY = 3.0
 

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from lumen_mind.recall.portraits import portrait
     from lumen_mind.recall.quotes import quote_of
     from lumen_mind.recall.recaps import earlier_turn, recap, source_of
-    from lumen_mind.recall.reranking import reranked
     from lumen_mind.recall.snippet_finder import SnippetFinder, time_snippet
     from lumen_mind.recall.vectors import RecentVectors
 
@@ -23,7 +22,7 @@ __all__ = [
     "EVIDENCE_WEIGHTS",
     "TOPICS", "Answers", "EventFinder", "Events", "Lookup", "Query", "RecentVectors",
     "SnippetFinder", "best_excerpts", "earlier_turn", "happenings_of", "named", "portrait",
-    "quote_of", "recap", "reranked", "source_of", "time_snippet", "unknown",
+    "quote_of", "recap", "source_of", "time_snippet", "unknown",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

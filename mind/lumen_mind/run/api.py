@@ -11,12 +11,11 @@ from lumen_common.errors import InputError
 from lumen_common.home import find_home
 from lumen_memory.forget import erase, plan_for_text
 from lumen_memory.mirror import refresh_mirror
-from lumen_memory.search import RERANKED, Searcher, update_index
+from lumen_memory.search import Searcher, update_index
 from lumen_memory.store import FACT_SOURCES, Store, all_facts, append, current_facts
 from lumen_memory.store import Fact as StoredFact
 from lumen_mind.dialogue import NotKept, Token
 from lumen_mind.learn import Learner
-from lumen_mind.recall import reranked
 from lumen_mind.run.mind import Mind
 from lumen_mind.startup import load_embedder
 from lumen_mind.understand import load_readers
@@ -100,8 +99,7 @@ class Echo:
     def search(self, query: str, *, limit: int = 5) -> list[Hit]:
         """Turns, facts, cards and documents, best first."""
         update_index(self._store, load_embedder(self._home))
-        hits = self._searcher.search(query, limit=max(limit, RERANKED))
-        hits = reranked(self._learner.pairs, query, hits)[:limit]
+        hits = self._searcher.search(query, limit=limit)
         return [Hit(kind=hit.kind, source_id=hit.source_id, text=hit.text) for hit in hits]
 
     def forget(self, text: str) -> bool:

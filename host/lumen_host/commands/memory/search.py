@@ -10,7 +10,7 @@ import click
 from lumen_common.text import shortened
 from lumen_host.commands.program import Workspace, print_json
 from lumen_memory.mirror import refresh_mirror
-from lumen_memory.search import KINDS, RERANKED, Hit, Searcher, update_index
+from lumen_memory.search import KINDS, Hit, Searcher, update_index
 
 _EMBEDDED_FIRST = 64  # a longer backlog is left to `sleep`, and found by its words meanwhile
 
@@ -39,8 +39,7 @@ def search(
 
     def find(question: str) -> list[Hit]:
         update_index(store, None)
-        hits = searcher.search(question, limit=max(limit, RERANKED), kinds=kinds or None)
-        return workspace.rerank(question, hits)[:limit]
+        return searcher.search(question, limit=limit, kinds=kinds or None)
 
     update_index(store, None)
     update_index(store, embedder, limit=_EMBEDDED_FIRST)
