@@ -52,7 +52,7 @@ def test_a_snippet_that_was_read_keeps_its_place():
     ("drafted", "sent", "shown"),
     [
         ("abc", "abcxy", "cba"),  # the answer is most likely in what was read
-        ("abc", "xabcyz", "xcba"),  # a new best snippet, but y and z are not worth their tokens
+        ("abc", "xabcyz", "xcba"),  # a new best snippet, and the rest are unlikely
         ("a", "axyz", "xa"),  # lesser snippets, until the rest are unlikely to hold it
     ],
 )

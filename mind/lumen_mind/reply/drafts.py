@@ -14,8 +14,7 @@ from lumen_mind.recall import best_excerpts
 
 _ROOM_TOKENS = 400
 _STEP_TOKENS = 56  # read at most, if the sentences allow, before a newer draft has its say
-_WORTH_A_TOKEN = 0.004  # at Enter: the chance of holding the answer that pays for reading a token
-_WORTH_A_WAIT = 0.2  # the chance that the answer is in what has not been read
+_WORTH_A_WAIT = 0.22  # at Enter: the chance that the answer is in what has not been read
 _WORTH_A_DELAY = 0.05  # the same while keys come, since a snippet holds up reading the draft itself
 _KEYSTROKE = 3  # characters; speech and pastes grow by more
 
@@ -83,15 +82,12 @@ class DraftSnippets:
         return [*(snippet for snippet in wanted if snippet.own_voice), *reversed(self._read)]
 
     def settle(self, wanted: list[Snippet]) -> list[Snippet]:
-        """For the message as sent: what was read, and what else is worth the wait."""
+        """For the message as sent: what was read, and more until the answer is likely in it."""
         self._drop_if_astray(wanted)
         if not self._read:
             return wanted
         while self._may_lack_the_answer(wanted, _WORTH_A_WAIT):
-            worthy = (s for s in self._choices(wanted) if self._is_worth_a_wait(s, wanted))
-            if not (snippet := max(worthy, key=self._worth, default=None)):
-                break
-            self._read.append(snippet)
+            self._read.append(max(self._choices(wanted), key=self._worth))
         return self.shown(wanted)
 
     def _may_lack_the_answer(self, wanted: list[Snippet], chance: float) -> bool:
@@ -120,12 +116,6 @@ class DraftSnippets:
 
     def _worth(self, snippet: Snippet) -> float:
         return snippet.chance / self._size([snippet])
-
-    def _is_worth_a_wait(self, snippet: Snippet, wanted: list[Snippet]) -> bool:
-        best = next(each for each in wanted if not each.own_voice).ref
-        opens_the_best = snippet.ref == best and all(read.ref != best for read in self._read)
-        is_likely = snippet.chance >= _WORTH_A_WAIT or self._worth(snippet) >= _WORTH_A_TOKEN
-        return opens_the_best or is_likely
 
     def _size(self, snippets: list[Snippet]) -> int:
         return sum(self._count(snippet.text) + 1 for snippet in snippets)
