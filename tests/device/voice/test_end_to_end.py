@@ -13,6 +13,7 @@ import pytest
 import soundfile
 from PIL import Image
 
+from lumen_common.settings import VoiceSettings
 from lumen_device.mocks.bench import running_on
 from lumen_device.mocks.board import MockBoard
 from lumen_device.voice import read_wav, write_wav
@@ -119,7 +120,11 @@ def test_a_fact_told_aloud_is_recalled_aloud_after_a_restart(
 ):
     # At night no greeting talks over the test.
     monkeypatch.setenv("LUMEN_NOW", "2027-06-16T23:00")
-    configure('microphone = "pulse"', 'speaker = "pulse"', quiet_hours="22:00-07:00")
+    # The default hearing, with its keyword model. To whisper-tiny this voice says "pay echo".
+    hearing = VoiceSettings().hearing
+    configure(
+        'microphone = "pulse"', 'speaker = "pulse"', hearing=hearing, quiet_hours="22:00-07:00"
+    )
     room.loop_speaker_into_microphone()
 
     def converse(text, words):
@@ -129,7 +134,8 @@ def test_a_fact_told_aloud_is_recalled_aloud_after_a_restart(
             time.sleep(0.5)
             sound = played()
             loud = np.flatnonzero(sound)
-            return len(loud) and len(sound) > loud[-1] + 2 * RATE and words in heard(loud[-1])
+            is_over = len(loud) > RATE / 2 and len(sound) > loud[-1] + 2 * RATE  # and no mere blip
+            return is_over and words in heard(loud[-1])
 
         with companion(log):
             until(lambda: 'Say "Hey Echo"' in log.read_text())
