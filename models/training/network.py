@@ -58,6 +58,14 @@ class Network:
         for name, weights in self.trained.items():
             weights.data.copy_(trained[name])
 
+    def load_saved(self, path: Path) -> None:
+        with np.load(path) as saved:
+            for name, weights in self.trained.items():
+                stored = torch.tensor(saved[name]).float()
+                if not name.startswith("head."):
+                    stored = self._original[name] + stored * torch.tensor(saved[f"{name}.step"])
+                weights.data.copy_(stored)
+
     def save(self, path: Path, extras: Mapping[str, Any]) -> None:
         """Only what training made: the heads, and the changes to the base."""
         saved: dict[str, Any] = {"base": self.base, **extras}

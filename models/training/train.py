@@ -44,7 +44,7 @@ def train_pair(options: argparse.Namespace) -> None:
         new = blocks_in(*sorted(folder.glob("*.txt")))
         new += public.personachat_blocks(options.public, folder / "personachat.pairs")
         progress = options.out.with_suffix(f".{number}.progress")
-        if not load_if_finished(network, progress):
+        if not _is_done(network, number, progress, options):
             if older:
                 random.seed(options.seed + number)
                 strays = pair_task.strays(tokenizer, older + new, int(_STRAYS * options.share))
@@ -58,6 +58,13 @@ def train_pair(options: argparse.Namespace) -> None:
             fit(network, epochs, pair_task.loss, _PAIR_RATES[bool(older)], progress)
         older += new
     network.save(options.out, {})
+
+
+def _is_done(network: Network, number: int, progress: Path, options: argparse.Namespace) -> bool:
+    """Loads the weights as that round left them, if it needs no training."""
+    if number == options.after:
+        network.load_saved(WEIGHTS / f"{options.reader}.npz")
+    return number <= options.after or load_if_finished(network, progress)
 
 
 def _rounds(kind: str, options: argparse.Namespace) -> list[Path]:
@@ -75,7 +82,7 @@ def train_turn(options: argparse.Namespace) -> None:
     rounds = _rounds("turns", options)
     for number in range(1, len(rounds) + 1):
         progress = options.out.with_suffix(f".{number}.progress")
-        if load_if_finished(network, progress):
+        if _is_done(network, number, progress, options):
             continue
         random.seed(options.seed + number)
         count, share, rates = _ROUNDS[min(number, len(_ROUNDS)) - 1]
@@ -106,6 +113,12 @@ def main() -> None:
     parser.add_argument("--public", type=Path, required=True, help="the folder of public data")
     parser.add_argument("--share", type=float, default=1, help="of each epoch, for a quick trial")
     parser.add_argument("--rounds", type=int, help="stop after so many rounds of data")
+    parser.add_argument(
+        "--after",
+        type=int,
+        default=0,
+        help="go on from the present weights, whose last round this is",
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--out", type=Path, help="where the weights go")
     options = parser.parse_args()
