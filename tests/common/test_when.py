@@ -103,6 +103,8 @@ we will meet on 20 March | 2028-03-20
 we met on 29 February | 2024-02-29
 it's due on the 3rd | 07-03
 I paid on the 20th. | 05-20
+the recital is the 21st | 06-21
+he lands the 14th instead | 07-14
 the 5th of next month | 07-05
 we moved in September | 2026-09-01..2026-09-30
 we'll move in March | 2028-03-01..2028-03-31
@@ -206,6 +208,9 @@ a room for 2000 people
 3/4/2026
 30 February 2026
 I live on the 3rd floor
+my floor is the 4th
+he scored in the 27th
+the 21st century
 I read it in USA Today
 每周一开会
 每个星期三和星期五

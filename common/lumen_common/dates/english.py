@@ -316,7 +316,10 @@ def _numeric_date(match: re.Match[str], now: Moment) -> Stretch | None:
 
 @rules.reads(
     r"(?:(?<=\bon )|(?<=\bby )|(?<=\buntil ))the (?P<day>\d\d?(?:st|nd|rd|th))"
-    r"(?= ?[^\w\s]|\s*$| (?:at|and|to|in|for|with|i|we)\b)"
+    r"(?= ?[^\w\s]|\s*$| (?:at|and|to|in|for|with|i|we|instead|now)\b)",
+    # With no preposition, "the 2nd" is as often a rank. Few things are the 13th or later.
+    r"(?<!\bin )(?<!\bof )(?<!day )(?<!day, )"
+    r"the (?P<day>(?:1[3-9]|2\d|3[01])(?:st|nd|rd|th))(?= ?[,.!?;]|\s*$| (?:at|instead|now)\b)",
 )
 def _day_of_month(match: re.Match[str], now: Moment) -> Stretch | None:
     return reckon.day_of_month(Moment(now.today, now.tense or "future"), _number(match["day"]))

@@ -63,6 +63,13 @@ def find_periods(text: str, said_at: datetime, *, prefer: Tense | None = None) -
     return periods
 
 
+def without_periods(text: str, said_at: datetime) -> str:
+    """With a comma in the place of each, so that none is taken for an amount."""
+    for period in reversed(find_periods(text, said_at)):
+        text = f"{text[: period.span[0]]}, {text[period.span[1] :]}"
+    return text
+
+
 def with_dates(words: str, said_at: datetime, language: Language) -> str:
     """The exact words in quotation marks, and beside them the date of each relative time."""
     meanings = dict.fromkeys(

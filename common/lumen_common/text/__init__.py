@@ -13,6 +13,7 @@ from lumen_common.text.words import (
     counted,
     folded,
     has_question_mark,
+    has_word_of,
     is_chinese,
     is_han,
     is_pronoun,
@@ -27,6 +28,6 @@ from lumen_common.text.words import (
 __all__ = [
     "FUNCTION_WORDS", "HAN", "MAIL_ADDRESS", "PAST_VERB", "SAMPLE_BYTES", "UNICODE", "Folded",
     "bare", "content_words", "counted", "digest", "encoding_of", "folded", "has_question_mark",
-    "is_chinese", "is_han", "is_pronoun", "language_of", "printable", "sentences", "shortened",
-    "stem", "terms", "units",
+    "has_word_of", "is_chinese", "is_han", "is_pronoun", "language_of", "printable", "sentences",
+    "shortened", "stem", "terms", "units",
 ]  # fmt: skip

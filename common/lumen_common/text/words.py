@@ -80,6 +80,11 @@ def has_question_mark(text: str) -> bool:
     return text.rstrip().endswith(("?", "？"))
 
 
+def has_word_of(text: str, name: str) -> bool:
+    """Whether a word or a hanzi of the text is in that closed class."""
+    return not {*units(text), *filter(is_han, text)}.isdisjoint(word_class(name))
+
+
 def is_pronoun(words: str) -> bool:
     classes = ("someone", "someones", "something")
     return any("_".join(folded(words).split()) in word_class(name) for name in classes)

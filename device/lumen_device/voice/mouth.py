@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lumen_common.settings import LOUDEST
-from lumen_common.text import is_chinese
+from lumen_common.text import language_of
 from lumen_device.voice.clauses import Clauses
 from lumen_device.voice.loading import NO_VOICE, explain
 from lumen_device.voice.playback import Playback
@@ -191,7 +191,7 @@ class Mouth:
             speech.unvoiced = True
             return
         text = speech.clauses.text
-        language = "zh" if is_chinese(text) else "en"
+        language = language_of(text)
         clips = []
         for run_language, words in speakable(text[first:last], language):
             # Without the reply's own language, a stray word of the other would only puzzle.

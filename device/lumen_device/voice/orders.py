@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from typing import Literal
 
-from lumen_common.text import HAN, units
+from lumen_common.text import HAN, has_question_mark, units
 
 Order = Literal["stop", "again", "louder", "quieter"]
 
@@ -46,7 +46,7 @@ def patience(text: str) -> float:
     """How long to wait for more after these words, as a share of the usual pause."""
     if _UNFINISHED.search(text):
         return 2.5
-    return 0.6 if text.endswith(("?", "？")) or find_order(text) else 1.0
+    return 0.6 if has_question_mark(text) or find_order(text) else 1.0
 
 
 def is_echo_of(heard: str, said: str) -> bool:

@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from lumen_common import say
+from lumen_common import Language, say
 from lumen_common.clock import Clock
 from lumen_common.errors import EchoError
 from lumen_common.settings import LOUDEST, VoiceSettings, save_setting
-from lumen_common.text import is_chinese
+from lumen_common.text import language_of
 from lumen_device.voice.ears import Ears
 from lumen_device.voice.events import Heard, Hearing, State, VoiceEvent, VoiceNotice, VoiceState
 from lumen_device.voice.listener import Partial, Sign, Utterance, Woke
@@ -218,7 +218,7 @@ class Voice:
                     self._ears.listen(self._settings.follow_up_seconds)
                 elif order := find_order(text):
                     self._on_sign(Partial(""))
-                    self._obey(order, is_chinese(text))
+                    self._obey(order, language_of(text))
                 elif called:
                     self._ask(text)
                 else:
@@ -229,9 +229,7 @@ class Voice:
             self._ask(utterance.text)
             return
         self._on_sign(Partial(""))
-        self._emit(
-            VoiceNotice(say("zh" if is_chinese(utterance.text) else "en", "voice.not_for_me"))
-        )
+        self._emit(VoiceNotice(say(language_of(utterance.text), "voice.not_for_me")))
         self._ears.listen(utterance.window_s)
 
     def _draft(self, text: str) -> None:
@@ -250,13 +248,12 @@ class Voice:
             self._reply = self._mouth.begin()
             self._runner.say(text)
 
-    def _obey(self, order: Order, chinese: bool) -> None:
+    def _obey(self, order: Order, language: Language) -> None:
         self.interrupt()
         if order == "stop":
             self._runner.interrupt()
         elif order == "again":
-            nothing = "我还没说什么。" if chinese else "I haven't said anything yet."
-            self._mouth.say(self._last_said or nothing)
+            self._mouth.say(self._last_said or say(language, "voice.nothing_said"))
         else:
             step = 2 if order == "louder" else -2
             volume = max(1, min(LOUDEST, self._volume() + step))
@@ -265,7 +262,7 @@ class Voice:
             self._chose_volume = self._is_quiet()
             self._mouth.volume = volume
             self._save("volume", volume)
-            answer = f"音量{volume}。" if chinese else f"Volume {volume}."
+            answer = say(language, "voice.volume", volume=volume)
             self._emit(VoiceNotice(answer))
             self._mouth.say(answer)
 

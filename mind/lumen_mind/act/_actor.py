@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lumen_common.sums import calculate
-from lumen_common.text import content_words
+from lumen_common.text import content_words, has_question_mark
 from lumen_mind.act._inquiries import Inquiries
 from lumen_mind.act._instructions import Instructions
 from lumen_mind.act._safety import Safety
@@ -99,7 +99,7 @@ class Actor:
         if part.act in Instructions.ACTS:
             return self._instructions.handle(part, turn)
         is_recall = part.act.startswith("ask")  # which code answers, in the user's own words
-        is_risky = part.text.endswith(("?", "？")) and part.chance("medicine") > _RISK
+        is_risky = has_question_mark(part.text) and part.chance("medicine") > _RISK
         if part.act == "medicine" or (is_risky and not is_recall and part.act != "food"):
             return self._safety.about_medicine(part, turn)
         may_ask_of_food = part.act == "food" or (

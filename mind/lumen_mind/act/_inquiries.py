@@ -70,10 +70,7 @@ class Inquiries:
                 return source_of(session.last_snippets, turn, self._store)
             case "ask.reply" if not (self._window.exchanges or self.snippets_for(turn, session)):
                 return unknown(turn)
-        besides = {*content_words(part.text)} - {*content_words(part.slot("who"))}
-        only_names = part.act == "world" and len(besides) < 2
-        of_a_person = part.slot("who") and (only_names or part.chance("ask.profile") > _PORTRAYS)
-        if (part.act == "ask.profile" or of_a_person) and (beings := self._portrayed(part, turn)):
+        if _wants_a_portrait(part) and (beings := self._portrayed(part, turn)):
             return portrait(beings, turn, self._store, self._people, self._snippets)
         names_someone = part.act == "world" and self._people.named_in(part.text)
         tool_found_nothing = part.act.endswith(".read")
@@ -156,3 +153,12 @@ class Inquiries:
         said = [turn.say("recall.noted"), *dict.fromkeys(fact.statement for fact in facts)]
         keywords = [fact.value for fact in facts if len(fact.value) <= 24]
         return Answer("memory.keep", joined(said), keywords=keywords)
+
+
+def _wants_a_portrait(part: Part) -> bool:
+    """Only the memory knows whether "who is Ada?" is about a friend or about the world."""
+    if not (who := part.slot("who")):
+        return part.act == "ask.profile"
+    besides = {*content_words(part.text)} - {*content_words(who)}
+    only_names = part.act == "world" and len(besides) < 2
+    return only_names or part.act == "ask.profile" or part.chance("ask.profile") > _PORTRAYS

@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 from lumen_common import say, word_class
 from lumen_common.numbers import ordinal
-from lumen_common.text import content_words, is_chinese, shortened
+from lumen_common.text import content_words, language_of, shortened
 from lumen_memory.store import TASK_RESULT, Store, list_records, put_record
 from lumen_mind.dialogue import Conversation
 from lumen_mind.understand import Part, Reading, Span
@@ -24,7 +24,7 @@ class Task:
     @property
     def line(self) -> str:
         return say(
-            "zh" if is_chinese(self.text) else "en",
+            language_of(self.text),
             "instructions.task_done" if self.result else "instructions.task",
             number=self.number,
             text=shortened(self.text, 160),

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from lumen_common import Language, sayings
+from lumen_common import sayings
 from lumen_common.dates import find_periods, made_absolute
-from lumen_common.text import content_words, is_chinese, is_han, units
+from lumen_common.text import content_words, is_han, language_of, units
 from lumen_memory.profile import (
     DEPENDENT,
     HAPPENINGS,
@@ -31,7 +31,7 @@ _FAINT = 0.35  # of the confidence in another value of the same attribute
 _FOR_A_NAME = 2.0  # log-odds of both readers, since Echo will call the user by it
 _ENDS_A_CLAUSE = ",;.!?\n，；。！？"
 _REACH = 60  # characters around a value, where no punctuation ends its clause
-_SHORT_TURN = 200
+SHORT_TURN = 200  # characters that the pair reader is shown whole
 _HEADS = (*HAPPENINGS, "routine", "medicine")
 _IN_WORDS = (*_HEADS, "like", "dislike", "hobby", "thing", "trait")
 
@@ -84,7 +84,7 @@ def told_in(
         for telling in sure:
             clause = _clause(reading.text, part, telling)
             beside = [t for t in sure if t is not telling and t.value.distance(clause) < 0]
-            words = reading.text if len(reading.text) <= _SHORT_TURN else part.text
+            words = reading.text if len(reading.text) <= SHORT_TURN else part.text
             owner, meant = owners.of(telling), telling
             if owner == ME and _is_only_mentioned(pairs, telling, part, words):
                 if telling.confidence < _WORTH_A_DETAIL:
@@ -95,8 +95,7 @@ def told_in(
 
 def _is_only_mentioned(pairs: PairReader, telling: Telling, part: Part, words: str) -> bool:
     """A doctor's name or a shop must not become the user's own, so both readers are heard."""
-    language: Language = "zh" if is_chinese(words) else "en"
-    question = sayings(language).get(f"facts.asks_{telling.attribute}")
+    question = sayings(language_of(words)).get(f"facts.asks_{telling.attribute}")
     is_bare = len({*content_words(part.text)} - {*content_words(telling.value.text)}) < 2
     if not question or is_bare or telling.state != "now" or telling.confidence > _BEYOND_DOUBT:
         return False

@@ -1,7 +1,7 @@
 """Finds whom each telling of a turn is about."""
 
 from lumen_common import say, word_class
-from lumen_common.text import content_words, folded, is_han, is_pronoun, units
+from lumen_common.text import content_words, folded, has_word_of, is_han, is_pronoun, units
 from lumen_memory.profile import ME, Being, People, bare, is_name_of, links, new_being
 from lumen_mind.understand import Part, Reading, Span, Telling
 
@@ -10,7 +10,7 @@ _PERSONAL = ("allergy", "health", "medicine", "diet", "age", "birthday")
 
 
 def speaks_of_self(text: str) -> bool:
-    return bool({*units(text), *filter(is_han, text)} & {*word_class("myself")})
+    return has_word_of(text, "myself")
 
 
 def opening_pronoun(part: Part) -> Span | None:

@@ -25,12 +25,13 @@ from lumen_memory.store import (
     owners_turns_after,
 )
 from lumen_mind.learn._adviser import Exam, is_outdated
+from lumen_mind.learn._claims import SHORT_TURN
 from lumen_mind.learn._learner import Learner, fact_id
 from lumen_mind.learn._person import as_sentence, turned
 from lumen_models.chat import ChatModel
 
 _MOST_ASKED = 6  # facts for each turn
-_LONGEST, _WHOLE_TURN = 300, 200  # characters
+_LONGEST = 300  # characters
 _RELATED, _ALIKE = 0.15, 0.35  # cosines of a turn and a fact that it may end: the least, and usual
 ENDING_WEIGHTS: dict[str, float] = tomllib.loads(
     Path(__file__).with_name("endings.toml").read_text("utf-8")
@@ -111,7 +112,7 @@ class Reviewer:
     ) -> dict[str, float]:
         """What speaks for and against the turn ending the fact. `given` are the turn's facts."""
         told = get_entry(self._store, fact.entry)
-        is_short = told and told.kind == "turn" and len(told.text) <= _WHOLE_TURN
+        is_short = told and told.kind == "turn" and len(told.text) <= SHORT_TURN
         words = told.shown if told and is_short else fact.quote
         chance = self._pairs.ends(fact.value, words, entry.text)
         akin = any(attribute_of(fact) in kindred(attribute_of(new)) for new in given)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lumen_common import Language, say, sayings, word_class
 from lumen_common.dates import find_periods, made_absolute
-from lumen_common.text import content_words, folded, is_chinese, is_pronoun
+from lumen_common.text import content_words, folded, is_pronoun, language_of
 from lumen_memory.profile import ME, Being
 from lumen_memory.store import USER, Entry
 from lumen_mind.learn._person import as_sentence, turned
@@ -17,7 +17,7 @@ def statement_of(
     entry: Entry, telling: Telling, owner: Being, clause: Span, key: str, is_shared: bool
 ) -> str:
     """The user's own clause turned around, unless it holds more than this fact."""
-    language: Language = "zh" if is_chinese(entry.text) else "en"
+    language = language_of(entry.text)
     words, span = turned(clause.text), telling.owner
     opening = folded(words)
     is_tidy = opening.startswith(say(language, "facts.you"))

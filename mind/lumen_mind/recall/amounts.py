@@ -8,7 +8,7 @@ from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 
-from lumen_common.dates import find_periods
+from lumen_common.dates import without_periods
 from lumen_common.numbers import figures, ordinal, plainly, with_figures
 from lumen_common.text import FUNCTION_WORDS, HAN, is_han, stem
 
@@ -83,8 +83,7 @@ def has_a_figure(text: str) -> bool:
 
 def units_in(question: str, now: datetime) -> list[Amount]:
     """One of each unit that the words name, in their order. "Last week" names none."""
-    for period in reversed(find_periods(question, now)):
-        question = f"{question[: period.span[0]]} {question[period.span[1] :]}"
+    question = without_periods(question, now)
     words = re.findall(rf"{_HAN_UNITS}|(?<!')\b[a-z]{{2,}}", plainly(question))
     return [Amount(Fraction(1), word, " " * word.isascii()) for word in words if word in _UNITS]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from lumen_common.dates import find_periods, format_date, with_dates
-from lumen_common.text import folded, is_chinese, is_pronoun
+from lumen_common.text import folded, is_chinese, is_pronoun, language_of
 from lumen_memory.profile import (
     MOSTLY_ONE_VALUE,
     ONE_VALUE,
@@ -42,7 +42,7 @@ class Answers:
         beings = [being for words in part.each("who") for being in people.called(words)]
         if is_pronoun(who):
             beings = [focus] if (focus := self._learner.focus(leaf)) else []
-            label = turned(beings[0].label("zh" if is_chinese(text) else "en")) if beings else ""
+            label = turned(beings[0].label(language_of(text))) if beings else ""
             at = part.slots["who"][0].start - part.span.start if text == part.text else 0
             text = text[:at] + text[at:].replace(who, label or who, 1)  # not the "he" in "where"
             who = label and (beings[0].name or beings[0].tie)
@@ -60,7 +60,7 @@ class Answers:
             return self._told(query, turn, sure, found, before)
         for near in found[:1]:
             is_secret = near.remark.entry.data.get(SECRET)
-            is_likely = near.odds > _LIKELY and not near.features["of_someone_else"]
+            is_likely = near.odds > _LIKELY and near.is_of_the_same_thing
             if (is_likely or (near.odds > _NEAR and near.filed_so)) and not is_secret:
                 answer = self._told(query, turn, [near], found, before)
                 say = turn.say("recall.unsure", known=answer.say)
@@ -211,8 +211,9 @@ def _still_holds(evidence: Evidence) -> bool:
 
 def _quoting(turn: Turn, key: str, fact: Fact, words: str, *, dates: bool = True) -> str:
     """With `dates`, a "yesterday" in the words is followed by its date."""
-    quote = with_dates(words.strip(), fact.said_at, turn.language)
-    if not dates:
+    if dates:
+        quote = with_dates(words.strip(), fact.said_at, turn.language)
+    else:
         quote = turn.say("quote.plain", words=words.strip())
     return turn.say(key, day=_day(fact, turn), quote=quote)
 

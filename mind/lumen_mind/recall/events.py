@@ -6,9 +6,9 @@ from dataclasses import replace
 from datetime import date, timedelta
 from itertools import islice
 
-from lumen_common import ties, word_class
+from lumen_common import ties
 from lumen_common.dates import Period, find_periods
-from lumen_common.text import content_words, is_han, is_pronoun, units
+from lumen_common.text import content_words, has_word_of, is_han, is_pronoun, units
 from lumen_memory.profile import People, bare
 from lumen_memory.store import USER, Store, ancestry
 from lumen_mind.dialogue import Answer, Snippet, Turn
@@ -190,8 +190,7 @@ def _is_stated(stated: Sequence[Evidence], found: Sequence[Happening], in_a_time
 
 def _asks_for_everything(part: Part) -> bool:
     """As "what did I do today?" does, but not "and today?" or "which of them did I do today?"."""
-    words = {*units(part.text), *filter(is_han, part.text)}
-    stands_alone = words & {*word_class("myself")} and not words & {*word_class("someone")}
+    stands_alone = speaks_of_self(part.text) and not has_word_of(part.text, "someone")
     return part.act == "ask.list" and bool(part.slot("time") and stands_alone)
 
 

@@ -63,6 +63,12 @@ class Evidence:
         return sum(EVIDENCE_WEIGHTS[name] * value for name, value in self.features.items())
 
     @property
+    def is_of_the_same_thing(self) -> bool:
+        """And of the same person, so that it may be offered though it does not surely answer."""
+        ties = ("filed_so", "filed_loosely_so", "shared_words", "names_the_person")
+        return any(self.features[tie] for tie in ties) and not self.features["of_someone_else"]
+
+    @property
     def why(self) -> str:
         return f"“{self.words}” answers it, with log-odds of {self.odds:.1f}"
 
@@ -105,6 +111,7 @@ def weighed(query: Query, remark: Remark, verdict: Verdict, likeness: float) -> 
         "anothers_value": is_defined and is_clear_who and bool(anothers) and not filed,
         "filed_akin": bool(akin) and not filed,
         "lacks_a_figure": query.attribute in _IN_FIGURES and not (verdict.in_part or has_figures),
+        "impersonal": query.is_about_the_user and not (remark.facts or speaks_of_self(remark.text)),
         "repeats_the_question": bool(shared) and shared <= asked,
     }
     agreed = agreed or [fact for fact in covering if fact in pointed or fact in filed]

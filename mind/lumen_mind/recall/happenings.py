@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from lumen_common import word_class
 from lumen_common.dates import Period, Tense, find_periods
-from lumen_common.text import content_words, is_han, units
+from lumen_common.text import content_words, has_word_of
 from lumen_memory.profile import state_of
 from lumen_memory.store import Entry, Fact, Store, facts_from, get_entry, history
 
@@ -94,8 +93,7 @@ def _groups(facts: list[Fact]) -> list[tuple[Fact, list[Fact]]]:
 
 def sets_apart(gap: str) -> bool:
     """Whether the words between two others make them items of a list."""
-    words = {*units(gap), *filter(is_han, gap)}
-    return bool(words & {*word_class("joining")} or {*gap} & {*",;，、；"})
+    return has_word_of(gap, "joining") or any(mark in gap for mark in ",;，、；")
 
 
 def _as_one(first: str, second: str, quote: str) -> str:

@@ -7,7 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, pairwise
 
-from lumen_common.text import content_words, folded, language_of, sentences, terms
+from lumen_common.text import (
+    content_words,
+    folded,
+    has_question_mark,
+    language_of,
+    sentences,
+    terms,
+)
 from lumen_memory.profile import ME, Being, bare, kindred, state_of, topic_of
 from lumen_memory.search import Hit, Searcher
 from lumen_memory.store import (
@@ -189,11 +196,11 @@ class Lookup:
 def _only_asks(remark: str, words: str) -> bool:
     """Whether the words stand in a question with no "I" in it, which tells nothing of the user."""
     holding = [s for span in sentences(remark) if words in (s := remark[slice(*span)].strip())]
-    return bool(holding) and all(s.endswith(("?", "？")) and not speaks_of_self(s) for s in holding)
+    return bool(holding) and all(has_question_mark(s) and not speaks_of_self(s) for s in holding)
 
 
 def _nearest(passage: str, question: str) -> list[str]:
     """The two sentences that share the most words with the question, a statement before a query."""
     asked, parts = {*terms(question)}, [passage[slice(*span)] for span in sentences(passage)]
-    parts.sort(key=lambda part: part.endswith(("?", "？")) - len(asked & {*terms(part)}))
+    parts.sort(key=lambda part: has_question_mark(part) - len(asked & {*terms(part)}))
     return parts[:2]

@@ -2,8 +2,7 @@
 
 from itertools import pairwise
 
-from lumen_common import word_class
-from lumen_common.text import content_words, is_han, units
+from lumen_common.text import content_words, has_word_of
 from lumen_mind.recall.happenings import sets_apart
 from lumen_mind.understand import Part
 
@@ -36,11 +35,7 @@ def _cuts(gaps: list[str], act: str) -> list[int]:
     listing = {at for at, gap in enumerate(gaps) if sets_apart(gap)}
     if act not in _COMPARING:
         return sorted(listing)
-    comparing = {at for at, gap in enumerate(gaps) if _compares(gap)}
+    comparing = {at for at, gap in enumerate(gaps) if has_word_of(gap, "comparing")}
     worded = (at for at, gap in enumerate(gaps) if any(map(str.isalnum, gap)))
     widest = sorted(worded, key=lambda at: len(gaps[at]))[-1:]
     return (sorted(comparing | listing) if act == "ask.order" else sorted(comparing)[-1:]) or widest
-
-
-def _compares(gap: str) -> bool:
-    return bool({*units(gap), *filter(is_han, gap)} & {*word_class("comparing")})

@@ -7,7 +7,14 @@ from datetime import datetime
 from lumen_common import say
 from lumen_common.dates import Period, find_periods, format_date, made_absolute, with_dates
 from lumen_common.odds import softmax
-from lumen_common.text import is_chinese, language_of, sentences, shortened, terms
+from lumen_common.text import (
+    has_question_mark,
+    is_chinese,
+    language_of,
+    sentences,
+    shortened,
+    terms,
+)
 from lumen_memory.search import Hit, Searcher, Vectors, speakers_named
 from lumen_memory.store import (
     SECRET,
@@ -228,7 +235,7 @@ def _gist(passage: str, asked: set[str]) -> str:
     kept = [
         part
         for part in parts
-        if asked & set(terms(part)) or (len(terms(part)) > 2 and not part.endswith(("?", "？")))
+        if asked & set(terms(part)) or (len(terms(part)) > 2 and not has_question_mark(part))
     ]
     gist = " ".join(part if part in kept else "…" for part in parts) if kept else passage
     return shortened(gist.strip("… "), _PASSAGE_CHARACTERS)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from lumen_common import listed
-from lumen_common.dates import find_periods, format_date
+from lumen_common.dates import format_date, without_periods
 from lumen_common.numbers import figures
 from lumen_common.text import content_words, is_chinese, is_han, shortened
 from lumen_mind.dialogue import Turn
@@ -33,10 +33,10 @@ def as_list(happenings: Sequence[Happening], turn: Turn) -> str:
 
 def as_count(happenings: Sequence[Happening], question: str, turn: Turn) -> str:
     """ "Went twice" counts for two, and "caught 12 bass" for twelve if bass are asked about."""
-    asked = {unit.kind for unit in units_in(question, turn.now)} - {TIMES}
-    if all(any(a.kind in asked for a in _amounts(each, question)) for each in happenings):
+    asked = {unit.kind for unit in units_in(question, turn.now)}
+    if all(any(a.kind in asked - {TIMES} for a in _amounts(each, question)) for each in happenings):
         return as_total(happenings, question, turn) or ""
-    number = sum((_counts_for(each, question) for each in happenings), Fraction(0))
+    number = sum((_counts_for(each, question, TIMES in asked) for each in happenings), Fraction(0))
     return turn.say("events.count", number=figures(number, 2), things=_things(happenings, turn))
 
 
@@ -91,9 +91,8 @@ def _amounts(happening: Happening, question: str) -> list[Amount]:
         return filed
     fact = happening.fact
     for words in (fact.value, fact.quote * happening.alone):
-        for period in reversed(find_periods(words, fact.said_at)):
-            words = f"{words[: period.span[0]]}, {words[period.span[1] :]}"
-        if found := [a for a in amounts_in(words) if a.is_measured or _is_asked(a, question)]:
+        amounts = amounts_in(without_periods(words, fact.said_at))
+        if found := [a for a in amounts if a.is_measured or _is_asked(a, question)]:
             return found
     return []
 
@@ -112,9 +111,8 @@ def _is_asked(amount: Amount, question: str) -> bool:
     return amount.kind in content_words(question)
 
 
-def _counts_for(happening: Happening, question: str) -> Fraction:
+def _counts_for(happening: Happening, question: str, of_times: bool) -> Fraction:
     amounts = [*_amounts(happening, question), *amounts_in(happening.fact.value)]
-    of_times = any(unit.kind == TIMES for unit in units_in(question, happening.entry.at))
     for amount in amounts:
         is_a_thing = not (of_times or amount.is_measured) and _is_asked(amount, question)
         if amount.kind == TIMES or is_a_thing:

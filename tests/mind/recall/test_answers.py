@@ -1,5 +1,6 @@
 import pytest
 
+from lumen_mind.recall.evidence import Evidence
 from lumen_mind.understand import Span, Verdict
 
 TARTU = "<tell>I live in {home|Tartu}."
@@ -212,3 +213,27 @@ def test_a_question_that_only_names_someone_known_gets_their_portrait(talk):
 def test_a_new_dose_is_read_back_by_code(talk):
     reply = talk.say("<tell>They doubled my {medicine|ramipril} to {dose|10 mg}.")
     assert (talk.did, "10 mg" in reply) == ("memory.keep", True)
+
+
+@pytest.mark.parametrize(("remark", "did"), [("my kiln", "unsure"), ("my canoe", "unknown")])
+def test_a_doubtful_remark_is_offered_only_if_it_is_of_the_same_thing(
+    talk, labelled, monkeypatch, remark, did
+):
+    talk.tell(f"<chat>I painted {remark}.")
+    talk.later(2)
+    labelled.answers = lambda *_: Verdict(0.0, Span(2, 9, "painted"))
+    monkeypatch.setattr(Evidence, "odds", -1.5)
+    talk.say("<ask detail>How hot does my kiln get?")
+    assert talk.did == f"memory.{did}"
+
+
+def test_a_general_remark_gives_way_to_one_about_the_user(talk, labelled):
+    talk.tell("<chat>Choirs are loud in Advent.", "<chat>I'm out at the chapel at seven.")
+    talk.later(2)
+    labelled.answers = lambda _, remark: Verdict(2.0, Span(0, len(remark), remark))
+    assert "seven" in talk.say("<ask date>When am I at choir?")
+
+
+def test_a_diet_is_said_in_words_that_keep_its_sense(talk):
+    talk.tell("<tell>With these crowns on my teeth the dentist says I must avoid {diet|toffee}.")
+    assert "avoid toffee" in talk.say("<food>Can I have {what|fudge}?")
