@@ -58,13 +58,14 @@ class Network:
         for name, weights in self.trained.items():
             weights.data.copy_(trained[name])
 
-    def load_saved(self, path: Path) -> None:
+    def load_saved(self, path: Path, share: float = 1.0) -> None:
+        """Moves the weights that share of the way to the saved ones."""
         with np.load(path) as saved:
             for name, weights in self.trained.items():
                 stored = torch.tensor(saved[name]).float()
                 if not name.startswith("head."):
                     stored = self._original[name] + stored * torch.tensor(saved[f"{name}.step"])
-                weights.data.copy_(stored)
+                weights.data.lerp_(stored, share)
 
     def save(self, path: Path, extras: Mapping[str, Any]) -> None:
         """Only what training made: the heads, and the changes to the base."""

@@ -92,6 +92,8 @@ def train_turn(options: argparse.Namespace) -> None:
             for turns in [turn_data.epoch(DATA, rounds[:number], options.public)]
         ]
         fit(network, epochs, turn_task.loss, rates, progress)
+    if options.after:  # steadier than either: a short round unsettles readings that were in doubt
+        network.load_saved(WEIGHTS / "turn.npz", share=0.5)
     validation = tagged(turn_data.written(*sorted(DATA.glob("validation/*-turns.txt"))))
     judged = list(outputs(network, validation))
     extras = turn_task.skimming(tagged(turn_data.written(*sorted(DATA.glob("turns/*/*.txt")))))

@@ -113,14 +113,11 @@ class Inquiries:
         leaf = turn.entry.parent if turn.entry else self._conversation.leaf
         query, before = self._answers.query(part, turn, leaf), part.act == "ask.before"
         self._review()
-        if (
-            before
-            and not turn.aside
-            and (earlier := self._answers.before(turn, session.last_snippets, query))
-        ):
+        recalled = [] if turn.aside else session.last_snippets
+        if before and (earlier := self._answers.before(turn, recalled, query)):
             return earlier
         answer = self._events.answer(part, turn, query)
-        answer = answer or self._answers.answer(query, turn, before=before)
+        answer = answer or self._answers.answer(query, turn, recalled, before=before)
         if answer.did == "memory.answer":
             return answer
         if part.slot("time") and (part.chance("ask.recap") > _LOOKS or not part.attribute):

@@ -51,15 +51,19 @@ class Owners:
         """The user, unless the part leaves them out and is plainly about someone else."""
         part = next(each for each in self._parts if each.span.distance(telling.value) < 0)
         if telling.attribute == "name" and any(t.attribute == "did" for t in part.tellings):
-            return new_being(telling.value.text.title())  # whom they met, or what they brought home
+            return self._called(telling.value.text)  # whom they met, or what they brought home
         if speaks_of_self(part.text):
             return ME
         if pronoun := opening_pronoun(part):
             return self._antecedent(pronoun, telling)
         if telling.attribute == "name" and len(content_words(part.text)) > _GIVING_A_NAME:
-            return new_being(telling.value.text.title())
+            return self._called(telling.value.text)
         named = self._people.named_in(self._text[part.span.start : telling.value.start])
         return named[-1] if named and telling.attribute in _PERSONAL else ME
+
+    def _called(self, name: str) -> Being:
+        """With no tie to tell them apart, it is whoever already has that name."""
+        return next(iter(self._people.called(name)), None) or new_being(name.title())
 
     def _meant(self, span: Span, telling: Telling) -> Being:
         words = bare(span.text)

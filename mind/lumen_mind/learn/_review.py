@@ -103,7 +103,7 @@ class Reviewer:
                 - _TOLD_TODAY * (fact.said_at.date() == entry.at.date())
             )
 
-        margins = {fact: margin(fact) for fact in suspects}
+        margins = {fact: margin(fact) for fact in suspects if not _only_adds_to(fact, given)}
         over = sorted((f for f in margins if margins[f] > _ENDS), key=lambda fact: -margins[fact])
         return [fact for fact in over if fact.entry == over[0].entry]
 
@@ -124,9 +124,8 @@ class Reviewer:
             "shared_words": bool({*content_words(fact.value)} & {*content_words(entry.text)}),
             "only_talk": not tells,
             "other_news": bool(given) and other_news and not akin,
-            "marks_an_ending": any(state_of(new) in ("end", "past") for new in given),
+            "marks_an_ending": _marks_an_ending(given),
             "has_replaced_one": any(new.version for new in given),
-            "names_another": _names_another(given, fact),
         }
 
     def _suspects(self, entry: Entry, *, leans_back: bool) -> dict[Fact, float]:
@@ -160,7 +159,11 @@ class Reviewer:
                 self._learner.take_along(change, ended)
 
 
-def _names_another(given: Sequence[Fact], fact: Fact) -> bool:
-    """A new pet seldom replaces the old."""
+def _only_adds_to(fact: Fact, given: Sequence[Fact]) -> bool:
+    """A newcomer takes nobody's place, unless the turn also says that something has ended."""
     named = (new for new in given if new.topic == "name" and new.subject != fact.subject)
-    return attribute_of(fact) in ("pet", "name") and any(named)
+    return attribute_of(fact) in ("pet", "name") and any(named) and not _marks_an_ending(given)
+
+
+def _marks_an_ending(given: Sequence[Fact]) -> bool:
+    return any(state_of(new) in ("end", "past") for new in given)

@@ -51,17 +51,21 @@ class Answers:
         asked_in = turn.entry.id if turn.entry else ""
         return Query(text, part.attribute, who, tuple(beings), turn.speaker, asked_in)
 
-    def answer(self, query: Query, turn: Turn, *, before: bool = False) -> Answer:
-        """`before` asks for the value that held earlier."""
+    def answer(
+        self, query: Query, turn: Turn, recalled: Sequence[Snippet], *, before: bool = False
+    ) -> Answer:
+        """`recalled` is what the last reply gave. `before` asks for the value that held earlier."""
         found = self._lookup.find(query)
         if query.attribute == "amount":  # one of the things counted does not say how many
             found = [each for each in found if not each.in_part or has_a_figure(each.words)]
         if sure := [each for each in found if each.odds > ANSWERS]:
             return self._told(query, turn, sure, found, before)
-        for near in found[:1]:
+        in_hand = {snippet.turn for snippet in recalled}
+        for near in (*found[:1], *(e for e in found[1:] if e.remark.entry.id in in_hand)):
             is_secret = near.remark.entry.data.get(SECRET)
-            is_likely = near.odds > _LIKELY and near.is_of_the_same_thing
-            if (is_likely or (near.odds > _NEAR and near.filed_so)) and not is_secret:
+            is_likely = near.odds > _LIKELY or near.remark.entry.id in in_hand
+            is_near = is_likely and near.is_of_the_same_thing
+            if (is_near or (near.odds > _NEAR and near.filed_so)) and not is_secret:
                 answer = self._told(query, turn, [near], found, before)
                 say = turn.say("recall.unsure", known=answer.say)
                 return replace(answer, did="memory.unsure", say=say, keywords=[])

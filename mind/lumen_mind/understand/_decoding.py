@@ -35,7 +35,8 @@ _ACT_PRIOR = np.array(
     np.float32,
 )
 _OWNERS = ("who", "=pet")
-_IN_ITS_PART = 5.0  # log-odds for an owner who is named in the value's own part
+# Log-odds for an owner who is named in the value's own part, and more for one just before it.
+_IN_ITS_PART, _JUST_BEFORE = 5.0, 5.0
 _STATE_PRIOR = np.array([0.5 * (state == "now") for state in STATES], np.float32)
 _WRONG, _FIX = STATES.index("wrong"), STATES.index("fix")
 
@@ -218,7 +219,11 @@ class Passage:
         odds = np.stack(keys) @ self._scores["seeks"][value.tokens[0]] / len(self._user) ** 0.5
         if not odds.argmax():
             return None
-        near = [_IN_ITS_PART * (owner.tokens[0] in stretch) for owner in others]
+        near = [
+            (owner.tokens[0] in stretch)
+            * (_IN_ITS_PART + _JUST_BEFORE * (owner.tokens.stop == value.tokens.start))
+            for owner in others
+        ]
         return others[int((odds[1:] + near).argmax())].span
 
     def _mean(self, head: str, tokens: range) -> Floats:

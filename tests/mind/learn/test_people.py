@@ -68,3 +68,9 @@ def test_a_name_is_found_with_its_possessive_however_that_is_typed(learn, learne
     learn(SON)
     for text in ("when is Ollie's party", "whens ollies party"):
         assert [being.name for being in learner.people.named_in(text)] == ["Ollie"]
+
+
+def test_a_known_name_in_passing_makes_no_second_person(talk):
+    talk.tell("<tell>My {who1|landlord} is called {name1|Osric}.")
+    talk.tell("<tell>{did|Had the boiler row} again with {name|Osric}.")
+    assert [fact for fact in talk.facts() if fact[1] == "name"] == [("landlord", "name", "Osric")]

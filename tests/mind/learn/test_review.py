@@ -85,3 +85,12 @@ def test_a_model_that_fails_the_exam_changes_nothing(talk):
     (problem,) = sleep(talk, talk.mind.window.model)
     assert "not used for consolidation" in problem
     assert talk.facts() == before
+
+
+def test_a_new_pet_ends_no_other_whatever_the_pair_reader_says(talk, endings):
+    endings.update({"ferret": 0.9999, "Ziggy": 0.9999})
+    talk.tell("<tell>I have a {pet1|ferret} called {name1|Ziggy}.")
+    talk.later(9)
+    talk.tell("<tell>I {did|brought home a ferret} called {name|Moss}.")
+    sleep(talk, None)
+    assert {"ferret", "Ziggy", "Moss"} <= {*talk.values()}

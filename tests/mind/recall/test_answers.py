@@ -237,3 +237,12 @@ def test_a_general_remark_gives_way_to_one_about_the_user(talk, labelled):
 def test_a_diet_is_said_in_words_that_keep_its_sense(talk):
     talk.tell("<tell>With these crowns on my teeth the dentist says I must avoid {diet|toffee}.")
     assert "avoid toffee" in talk.say("<food>Can I have {what|fudge}?")
+
+
+def test_what_echo_has_just_said_is_not_denied(talk, labelled):
+    talk.tell(GATE)
+    talk.later(2)
+    talk.say("<ask code>What is my gate code?")
+    labelled.answers = lambda *_: Verdict(-6.0, Span(0, 2, "My"))
+    assert "9051" in talk.say("<ask>Pardon, the code for what gate?")
+    assert talk.say("<ask>And the van?") == "You haven't told me that."
