@@ -50,6 +50,9 @@ class People:
             self._known = (version, self._merge(self._gather()))
         return self._known[1]
 
+    def knows_the_users_name(self) -> bool:
+        return bool(facts_on(self._store, [USER], ["name"], newest=1))
+
     def wipe(self) -> None:
         self._known, self._merged = (None, []), []
         links.cache_clear()

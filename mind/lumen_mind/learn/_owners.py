@@ -56,10 +56,15 @@ class Owners:
             return ME
         if pronoun := opening_pronoun(part):
             return self._antecedent(pronoun, telling)
-        if telling.attribute == "name" and len(content_words(part.text)) > _GIVING_A_NAME:
+        if telling.attribute == "name" and not self._may_be_their_own(telling, part):
             return self._called(telling.value.text)
         named = self._people.named_in(self._text[part.span.start : telling.value.start])
         return named[-1] if named and telling.attribute in _PERSONAL else ME
+
+    def _may_be_their_own(self, name: Telling, part: Part) -> bool:
+        """With no "I" beside it, a name may introduce the user or mend a slip, but no more."""
+        is_first = name.state != "now" or not self._people.knows_the_users_name()
+        return is_first and len(content_words(part.text)) <= _GIVING_A_NAME
 
     def _called(self, name: str) -> Being:
         """With no tie to tell them apart, it is whoever already has that name."""

@@ -11,6 +11,7 @@ from lumen_mind.learn._person import as_sentence, turned
 from lumen_mind.understand import Span, Telling
 
 _TIDY = {"en": 5, "zh": 11}  # content words, or hanzi
+_CLEAR = 0.7  # Echo's own wording asserts the attribute, and the user's does not
 
 
 def statement_of(
@@ -36,6 +37,7 @@ def statement_of(
     if (
         wording
         and not is_tidy
+        and telling.clarity > _CLEAR
         and telling.state in ("now", "fix")
         and (key or "{key}" not in wording)
     ):

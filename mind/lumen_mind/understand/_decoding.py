@@ -34,6 +34,8 @@ _ACT_PRIOR = np.array(
     [-_RARER * (act.partition(".")[0] not in (*_COMMON, *_NEVER_TO_MISS)) for act in ACTS],
     np.float32,
 )
+# Of other attributes, two words side by side are one value 200 times as often as two.
+_BESIDE_A_VALUE = ("=date", "=amount", "=dose", "=name", "=age")
 _OWNERS = ("who", "=pet")
 # Log-odds for an owner who is named in the value's own part, and more for one just before it.
 _IN_ITS_PART, _JUST_BEFORE = 5.0, 5.0
@@ -47,6 +49,7 @@ class _Found:
     span: Span
     kind: str
     confidence: float
+    clarity: float
 
 
 class Passage:
@@ -109,7 +112,8 @@ class Passage:
             if act.startswith("set.") and int(chances[1:].argmax()) + 1 >= _FIRST_VALUE:
                 kind, alike = KINDS.index("text"), chances[1:]  # Echo's name is no fact of theirs
             if (span := self._span(tokens, _AROUND_A_SPAN)).text and alike.sum() > 0.2:
-                yield _Found(tokens, span, KINDS[kind], float(alike.sum()))
+                total = float(alike.sum())
+                yield _Found(tokens, span, KINDS[kind], total, float(chances[kind]) / total)
 
     def _runs(self, stretch: range, tells: bool) -> list[list[int]]:
         """The tokens of each span. Less is asked of those that go on from a value."""
@@ -158,6 +162,8 @@ class Passage:
             return False
         if before[0] == kind[0] == "=" and (before == kind or self._inside_a_chinese_word(at)):
             return False
+        if before[0] == kind[0] == "=" and {before, kind}.isdisjoint(_BESIDE_A_VALUE):
+            return bool(opens - goes_on > _SURE_CUT)
         if before != kind and self._kinds[at - 1 : at + 1, 1:].max(1).min() > _SURE_KIND:
             return True
         return bool(opens - goes_on > (_SURE_CUT if before == kind != "item" else 0))
@@ -190,6 +196,7 @@ class Passage:
                 self._owner(value, owners, stretch),
                 _key_of(value, found),
                 value.confidence * _telling(odds),
+                value.clarity,
             )
             for value in found
             if value.kind not in SLOTS

@@ -31,7 +31,8 @@ class Telling:
     state: State = "now"
     owner: Span | None = None  # None is whoever is speaking
     key: Span | None = None  # what the value belongs to: "shoe size"
-    confidence: float = 1.0
+    confidence: float = 1.0  # that it tells anything
+    clarity: float = 1.0  # if so, the chance that the attribute is right
 
 
 @dataclass(frozen=True)

@@ -74,3 +74,10 @@ def test_a_known_name_in_passing_makes_no_second_person(talk):
     talk.tell("<tell>My {who1|landlord} is called {name1|Osric}.")
     talk.tell("<tell>{did|Had the boiler row} again with {name|Osric}.")
     assert [fact for fact in talk.facts() if fact[1] == "name"] == [("landlord", "name", "Osric")]
+
+
+def test_a_name_with_no_owner_does_not_rename_the_user(talk):
+    talk.tell("<tell>{name|Nell} here.", "<tell>I'm on the tills, <tell>{name|Prue} is in charge.")
+    assert ("user", "name", "Nell") in talk.facts()
+    talk.tell("<tell>My name is {name|Eleanor}.")
+    assert ("user", "name", "Eleanor") in talk.facts()
