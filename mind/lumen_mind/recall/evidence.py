@@ -95,6 +95,7 @@ def weighed(query: Query, remark: Remark, verdict: Verdict, likeness: float) -> 
     is_named = bool(query.who) and mentions(remark.text, query.who, *query.beings)
     is_clear_who = bool(query.beings) or (bare(query.who) in ties() and not is_named)
     has_figures = has_a_figure(words) or any(has_a_figure(fact.value) for fact in filed)
+    is_personal = remark.facts or speaks_of_self(remark.text)
     features = {
         "always": 1,
         "pair_reader": verdict.odds,
@@ -111,7 +112,7 @@ def weighed(query: Query, remark: Remark, verdict: Verdict, likeness: float) -> 
         "anothers_value": is_defined and is_clear_who and bool(anothers) and not filed,
         "filed_akin": bool(akin) and not filed,
         "lacks_a_figure": query.attribute in _IN_FIGURES and not (verdict.in_part or has_figures),
-        "impersonal": query.is_about_the_user and not (remark.facts or speaks_of_self(remark.text)),
+        "impersonal": query.is_about_the_user and not (is_personal or has_figures),
         "repeats_the_question": bool(shared) and shared <= asked,
     }
     agreed = agreed or [fact for fact in covering if fact in pointed or fact in filed]
