@@ -211,3 +211,8 @@ def test_the_time_since_someone_elses_event_is_counted_from_theirs(diary):
     diary.tell("<tell>My {who1|son} {did1|had a scan} {date1|on 1 May}")
     diary.tell("<tell>I {did|had a scan} {date|on 1 June}")
     assert "46 days" in diary.ask("<ask.since>how long since my {who|son} had the {what|scan}")
+
+
+def test_a_total_needs_no_marked_thing(diary):
+    diary.tell("<tell>I {did|cycled} {amount|30 miles}", 1, "<tell>I {did|cycled} {amount|2 miles}")
+    assert "to 32 miles:" in diary.ask("<ask.total>how much have I cycled")

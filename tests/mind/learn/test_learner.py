@@ -177,3 +177,17 @@ def test_a_faint_value_beside_a_sure_one_is_dropped(learn, reading_of):
 def test_an_age_is_stated_without_the_day_that_it_was_reached(store, learn):
     learn("<tell>My {who1|niece} turned {age1|12} today!")
     assert [fact.statement for fact in current_facts(store)] == ["Your niece is 12."]
+
+
+@pytest.mark.parametrize(
+    ("clarity", "statement"),
+    [(0.9, "You take cocoa."), (0.5, "Cocoa at night keeps you awake.")],
+)
+def test_echo_asserts_an_attribute_only_if_the_reader_is_clear(
+    talk, reading_of, clarity, statement
+):
+    reading = reading_of("<tell>{medicine|cocoa} at night keeps me awake.")
+    (part,) = reading.parts
+    part = replace(part, tellings=(replace(part.tellings[0], clarity=clarity),))
+    talk.tell(replace(reading, parts=(part,)))
+    assert [fact.statement for fact in current_facts(talk.mind.store)] == [statement]

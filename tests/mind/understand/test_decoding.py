@@ -9,7 +9,7 @@ from lumen_mind.understand._decoding import Passage
 from lumen_models.encoder import ACTS, ATTRIBUTES, KINDS, STATES, Token
 
 
-def decoded(text, acts, kinds, opening=(), sureness=20):
+def decoded(text, acts, kinds, opening=(), sureness=20, owners=()):
     """`acts` and `kinds` have a label for each token, and `-` is no kind."""
     tokens = [Token(0, *word.span()) for word in re.finditer(r"[A-Za-z]{1,6}|\S", text)]
 
@@ -31,6 +31,8 @@ def decoded(text, acts, kinds, opening=(), sureness=20):
         "owns": first(2),
         "seeks": first(2),
     }
+    for at in owners:  # all are equally likelier than the user
+        scores["owns"][at] *= 2
     return Passage(text, tokens, scores, slice(0, len(tokens))).parts()
 
 
@@ -59,6 +61,20 @@ def test_a_question_tells_nothing():
 def test_neighbouring_values_of_one_attribute_are_one_value():
     (part,) = decoded("a court clerk", "tell tell tell", "- =job =job")
     assert [told.value.text for told in part.tellings] == ["court clerk"]
+
+
+@pytest.mark.parametrize(
+    ("kinds", "values"), [("=like =diet", ["green tea"]), ("=pet =name", ["green", "tea"])]
+)
+def test_neighbours_are_two_values_only_if_such_often_stand_together(kinds, values):
+    (part,) = decoded("green tea", "tell tell", kinds)
+    assert [told.value.text for told in part.tellings] == values
+    assert part.tellings[0].clarity == pytest.approx(len(values) / 2)
+
+
+def test_the_owner_just_before_a_value_wins_a_close_call():
+    (part,) = decoded("my newt bit aunt Ida", "tell " * 5, "- =pet - who =name", owners=[1, 3])
+    assert part.tellings[1].owner.text == "aunt"
 
 
 @pytest.mark.parametrize(("sureness", "value"), [(6.5, "探戈"), (20, "戈")])
