@@ -111,3 +111,20 @@ def test_several_times_are_several_starts(now):
         assert [start.at.hour for start in starts(read_time(phrase, now), now)] == [8, 20]
     found = starts(read_time("Wednesday at 7 am and Friday at 6 pm", now), now)
     assert [(start.at.day, start.at.hour) for start in found] == [(11, 7), (13, 18)]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "days"),
+    [
+        ("周四一早", [12]),
+        ("周五一起", [13]),
+        ("周三天黑前", [11]),
+        ("周五日程", [13]),
+        ("周三五", [11, 13]),
+        ("周六日", [14, 15]),
+        ("周四日", [12, 15]),
+        ("周三、日", [11, 15]),
+    ],
+)
+def test_the_word_after_a_chinese_weekday_is_no_second_day(now, phrase, days):
+    assert [day.day for day in read_time(phrase, now).days] == days

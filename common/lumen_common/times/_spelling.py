@@ -15,6 +15,8 @@ UNIT = "(?:sec|min|hour|day|week|month|year)"
 _FULL_MONTHS = """jan(?:uary)? feb(?:r?uary)? mar(?:ch)? apr(?:il)? may june? july? aug(?:ust)?
     sep(?:t|tember)? oct(?:ober)? nov(?:ember)? dec(?:ember)?""".split()
 _HAN_WEEK, _HAN_DAY = "(?:周|星期|礼拜)", "[一二三四五六日天1-7]"
+# With nothing between them, days run in the week's order: 周五一起 and 周三天气 name one day each.
+_NEXT_HAN_DAY = "(?:[、和跟到至][一二三四五六日天]|[二三四五六]|日(?![程历常]))"
 _STEPS = {"上上": "2 week back", "下下": "2 week on", "上": "last", "下": "next", "明": "next"}
 _STEPS |= {"去": "last", "这": "this", "本": "this", "今": "this"}
 Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]
@@ -91,7 +93,7 @@ _CHINESE: list[Rewrite] = [
     (r"(上|下下|下|这|本|今)?个?(?:周末|双休日)", lambda m: f" {_STEPS.get(m[1], '')} weekend "),
     (
         rf"(?:(上上|下下|(?<![晚早])上|(?<!一)下|这|本|今)个?)?{_HAN_WEEK}"
-        rf"({_HAN_DAY}(?:[、和跟到至]?[一二三四五六日天](?![点十刻个时]))*)",
+        rf"({_HAN_DAY}(?:{_NEXT_HAN_DAY}(?![点十刻个时]))*)",
         _han_weekdays,
     ),
     (r"廿(?=[一二三四五六七八九])|廿", "二十"),
